@@ -34,12 +34,18 @@ def finish(result):
 
 
 def launch(window):
-    def watch():
-        if window.workspace.findings:
-            after_paint(window.diagnosis, lambda: window.diagnosis.page, lambda: finish(time.time()))
+    from faultlens_gui.diagnosis.page import DiagnosisPage
 
-    window.workspace.findings_changed.connect(watch)
-    watch()
+    def make(page, *arguments, real=DiagnosisPage.__init__):
+        real(page, *arguments)
+        watch(page)
+
+    def watch(page):
+        after_paint(page.title, lambda: True, lambda: finish(time.time()))
+
+    DiagnosisPage.__init__ = make
+    if window.diagnosis.page:
+        watch(window.diagnosis.page)
 
 
 class Reader:

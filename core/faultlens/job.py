@@ -120,12 +120,12 @@ class Job:
         with ThreadPoolExecutor(_SCAN_THREADS) as pool:
             # Small logs are scanned whole, ahead of their turn; a large one shares its blocks among the threads.
             small = {
-                n: pool.submit(scan.run, None, quiet)
+                n: pool.submit(scan.run, quiet, parallel=False)
                 for n, scan in enumerate(scans)
                 if len(scans) > 1 and self.logs[n].size <= _SMALL_BYTES
             }
             for index, log in enumerate(self.logs):
-                hits = small[index].result() if index in small else scans[index].run(pool, within_file)
+                hits = small[index].result() if index in small else scans[index].run(within_file)
                 files.append(examine(index, log, hits, catalog, control))
                 if hits.overflowed:
                     files[-1].blocks.note(

@@ -77,7 +77,6 @@ def run(paths: Sequence[str], language: str | None) -> int:
 
 def _make_window(state: StateFile) -> "MainWindow":
     """Imported here, so that a launch that only hands its files over is quick."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
     from faultlens_gui.window import MainWindow
 
     window = MainWindow(state)

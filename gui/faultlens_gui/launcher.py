@@ -2,6 +2,7 @@
 
 import builtins
 import gc
+import os
 import sys
 from collections.abc import Sequence
 
@@ -9,6 +10,7 @@ from faultlens import cli
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
     return cli.main(sys.argv[1:] if argv is None else argv, open_window=_open_window)
 
 

@@ -1,23 +1,14 @@
 """One pass over a log's blocks that can be watched, cancelled, and taken up again when the log has grown."""
 
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Generator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from itertools import count, takewhile
 from typing import Generic, TypeVar
 
 from faultlens.control import Control
 from faultlens.reading.logfile import Block, LogFile
+from faultlens.reading.passes import examined
 
 T = TypeVar("T")
-
-_THREADS = 2
-_BATCH_BLOCKS = 4  # waking a thread for every block costs as much as searching it
-_BATCHES_AHEAD = 4
-_WORTH_THREADS_BLOCKS = 4
-_WORKING_BYTES = 8 << 20
 
 
 class Sweep(ABC, Generic[T]):
@@ -37,14 +28,14 @@ class Sweep(ABC, Generic[T]):
 
     def run(self, control: Control | None = None) -> None:
         control = control or Control()
+
+        def examine(block: Block) -> tuple[Block, int, T]:
+            return block._replace(data=b""), len(block.data), self._examine(block, control)
+
         while not self.finished:
             size, done = self.log.size, 0
-            if size > _WORKING_BYTES:
-                # Once glibc has freed a buffer this large, it reuses memory for smaller ones. Until then it maps
-                # fresh pages for every temporary array, and the page faults cost more than the search.
-                bytes(_WORKING_BYTES)
             # The last block is read again, as it may have ended in half a line.
-            with closing(self._results(self._last_block, control)) as results:
+            with closing(examined(self.log, self._last_block, examine, control, parallel=self.parallel)) as results:
                 for block, length, result in results:
                     self._absorb(block, result)
                     self.lines_done = block.first_line + block.line_count - 1
@@ -66,30 +57,3 @@ class Sweep(ABC, Generic[T]):
     def _conclude(self, control: Control) -> None:
         """Called after the last block."""
         control.check()
-
-    def _results(self, start: int, control: Control) -> Generator[tuple[Block, int, T], None, None]:
-        def work(number: int) -> tuple[Block, int, T] | None:
-            control.check()
-            block = self.log.block(number)
-            return block and (block._replace(data=b""), len(block.data), self._examine(block, control))
-
-        def batch(first: int) -> list[tuple[Block, int, T]]:
-            return list(filter(None, takewhile(bool, map(work, range(first, first + _BATCH_BLOCKS)))))
-
-        numbers = count(start)
-        while result := work(number := next(numbers)):
-            yield result
-            if self.parallel and number >= start + _WORTH_THREADS_BLOCKS:
-                break
-        else:
-            return
-        pool = ThreadPoolExecutor(_THREADS, "sweep")
-        try:
-            firsts = count(next(numbers), _BATCH_BLOCKS)
-            pending = deque(pool.submit(batch, next(firsts)) for _ in range(_BATCHES_AHEAD))
-            while len(results := pending.popleft().result()) == _BATCH_BLOCKS:
-                pending.append(pool.submit(batch, next(firsts)))
-                yield from results
-            yield from results
-        finally:
-            pool.shutdown(cancel_futures=True)

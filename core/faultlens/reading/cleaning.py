@@ -38,8 +38,13 @@ _LOOKALIKES = {
 _LOOKALIKE_BYTES = [(old.encode(), new.encode()) for old, new in _LOOKALIKES.items()]
 
 
-def clean(data: bytes) -> bytes:
-    """Clean UTF-8 text. Each step is behind a one-byte search, so an ordinary block costs almost nothing."""
+def clean(data: bytes, plain: bool = False) -> bytes:
+    """Clean UTF-8 text, which is `plain` if it is known to be ASCII without NULs or escape codes.
+
+    Each step is behind a one-byte search, so an ordinary block costs almost nothing.
+    """
+    if plain and b"&" not in data and b"\\" not in data:
+        return data
     if b"\0" in data:
         data = data.replace(b"\0", b"")
     if b"&" in data:

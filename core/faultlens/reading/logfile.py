@@ -133,8 +133,9 @@ class LogFile:
                 while number >= len(self._extents) and not self.indexed:
                     data = self._index_next()
         for extent in self._extents[number : number + 1]:
+            just_indexed = data is not None
             data = data or self._read(extent.offset, extent.length)
-            plain = extent.plain and self._untouched()
+            plain = extent.plain and (just_indexed or self._untouched())
             data = data if plain else self._decoder.to_utf8(data)
             return Block(number, extent.first_line, extent.line_count, data, plain)
         return None
@@ -143,6 +144,10 @@ class LogFile:
         while block := self.block(start):
             yield block
             start += 1
+
+    def bytes_through(self, number: int) -> int:
+        """Where an indexed block ends in the file."""
+        return next((extent.next_offset for extent in self._extents[number : number + 1]), self.size)
 
     def block_of(self, line: int) -> int:
         """The number of the indexed block that holds `line`."""

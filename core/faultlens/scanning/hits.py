@@ -1,18 +1,19 @@
 """Collects the lines of a log that hold an anchor, and thins out those that repeat without end."""
 
-import copy
 import re
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import Executor, Future
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+import stringzilla
 
 from faultlens.control import Control
 from faultlens.reading.cleaning import clean
 from faultlens.reading.logfile import Block, LogFile
+from faultlens.reading.passes import examined
 from faultlens.scanning.scanner import Scanner
 
 _KEEP_ALL_LINES = 600  # thinning starts only beyond this
@@ -23,7 +24,7 @@ _COUNT_AFTER = 40  # a needle's lines in one block, before the rest may be only 
 _STORM_LINES = 700
 _MOST_COUNTED_TEMPLATES = 4
 _TEMPLATE_BYTES = 400
-_BLOCKS_AHEAD = 4
+_LOWER_CASE = bytes(range(256)).lower()
 _VARYING = b"0123456789abcdef"
 _RANK_TAG = re.compile(rb"\[(?:rank|default|\d+,)\d+\]| {0,3}\d{1,5}: ")
 
@@ -53,6 +54,11 @@ class _Tally:
     templates: dict[int, int] = field(default_factory=dict)
     dropped: dict[tuple[int, bytes], tuple[int, Place]] = field(default_factory=dict)  # a count, and the last one
     overflow: dict[int, deque[Place]] = field(default_factory=dict)
+
+    def copy(self) -> "_Tally":
+        hits = Hits(dict(self.hits.lines), set(self.hits.isolated), self.hits.overflowed)
+        overflow = {needle: places.copy() for needle, places in self.overflow.items()}
+        return _Tally(hits, dict(self.kept), dict(self.templates), dict(self.dropped), overflow)
 
     def add(self, found: _Found) -> None:
         wanted: dict[int, bool] = {}
@@ -94,36 +100,26 @@ class LogScan:
         self._tally = _Tally()
         self._next_block = 0
 
-    def run(self, pool: Executor | None, control: Control) -> Hits:
+    def run(self, control: Control, *, parallel: bool = True) -> Hits:
         control.report(0, self._log.size)
         if self._generation != self._log.generation:
             self._generation, self._tally, self._next_block = self._log.generation, _Tally(), 0
         last: _Found | None = None
-        for found in self._scanned(pool):
-            if last:
-                self._tally.add(last)
-                self._next_block = found.block.number
-            last = found
-            control.report(self._log.indexed_bytes, self._log.size)
+        with closing(examined(self._log, self._next_block, self._find, control, parallel=parallel)) as scanned:
+            for found in scanned:
+                if last:
+                    self._tally.add(last)
+                    self._next_block = found.block.number
+                last = found
+                control.report(self._log.bytes_through(found.block.number), self._log.size)
         # The last block may still grow, so it stays out of the lasting tally.
-        tally = copy.deepcopy(self._tally) if self._next_block else _Tally()
+        tally = self._tally.copy()
         if last:
             tally.add(last)
         return self._finish(tally, last)
 
-    def _scanned(self, pool: Executor | None) -> Iterator[_Found]:
-        pending: deque[Future[_Found]] = deque()
-        for block in self._log.blocks(self._next_block):
-            if pool is None or self._log.size <= len(block.data):
-                yield self._find(block)
-                continue
-            pending.append(pool.submit(self._find, block))
-            if len(pending) > _BLOCKS_AHEAD:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
-
     def _find(self, block: Block) -> _Found:
-        data = clean(block.data)
+        data = clean(block.data, block.plain)
         found = _Found(block._replace(data=data), {}, {})
         lowered = None
         line_ends: dict[int, int] = {}
@@ -131,24 +127,25 @@ class LogScan:
             needle = self._scanner.needles[number]
             if needle.literal:
                 if needle.caseless and lowered is None:
-                    lowered = data.lower()
+                    lowered = stringzilla.translate(data, _LOWER_CASE)
                 self._find_literal(found, number, lowered if needle.caseless and lowered else data, end)
             elif end > line_ends.get(number, 0):
                 line_ends[number] = _note_line(found, number, end - 1)[1]
         return found
 
     def _find_literal(self, found: _Found, number: int, haystack: bytes, end: int) -> None:
+        """StringZilla searches up to ten times as fast as `bytes` does, and both hold Python's lock."""
         text = self._scanner.needles[number].text
         position, seen = end - len(text), 0
         while position >= 0:
             key, line_end = _note_line(found, number, position)
             seen += 1
             if seen >= _COUNT_AFTER and number in self._countable:
-                found.uncounted[key] = haystack.count(text, line_end)
+                found.uncounted[key] = stringzilla.count(haystack, text, line_end)
                 return
             if seen == _STORM_LINES and _count_repeats(found, number, haystack, text, line_end):
                 return
-            position = haystack.find(text, line_end)
+            position = stringzilla.find(haystack, text, line_end)
 
     def _finish(self, tally: _Tally, last: _Found | None) -> Hits:
         weights: dict[Place, int] = {place: 1 for places in tally.overflow.values() for place in places}
@@ -173,11 +170,11 @@ class LogScan:
 def _count_repeats(found: _Found, needle: int, haystack: bytes, text: bytes, start: int) -> bool:
     """Count the rest of a storm without a step for each line, if all of it repeats what the block already had."""
     keys = [key for key in found.groups if key[0] == needle]
-    remaining = haystack.count(text, start)
+    remaining = stringzilla.count(haystack, text, start)
     if len(keys) > _MOST_COUNTED_TEMPLATES or not remaining:
         return False
     masked = found.block.data[start:].translate(None, _VARYING)
-    counts = {key: masked.count(key[1] + b"\n") for key in keys}
+    counts = {key: stringzilla.count(masked, key[1] + b"\n") for key in keys}
     if sum(counts.values()) != remaining:
         return False
     last, _ = _note_line(found, needle, haystack.rfind(text))

@@ -1,31 +1,21 @@
-"""One job: its open logs, and the pipeline from them to a report."""
+"""One job: its open logs, and their analysis. The engine loads when it is first needed, so opening is quick."""
 
 import os
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
-from faultlens import limits
 from faultlens.control import Control
-from faultlens.diagnosis.catalog import Catalog, catalog_for
-from faultlens.diagnosis.engine import diagnose
-from faultlens.diagnosis.findings import Findings, examine
 from faultlens.errors import InputError
-from faultlens.formats.blocks import Blocks
-from faultlens.i18n import _
-from faultlens.knowledge.loading import Knowledge, load_knowledge
-from faultlens.model import FileInfo, Report
+from faultlens.model import Report
 from faultlens.reading.inputs import Inputs
 from faultlens.reading.logfile import LogFile
-from faultlens.scanning.hits import TEMPLATES_PER_NEEDLE, LogScan
-from faultlens.symbols.frames import describe
-from faultlens.symbols.symbolizer import symbolize
+
+if TYPE_CHECKING:
+    from faultlens.knowledge.loading import Knowledge
+    from faultlens.pipeline import Pipeline
 
 StrPath = str | os.PathLike[str]
-
-_SCAN_THREADS = 2
-_SMALL_BYTES = 8 << 20
 
 
 class Job:
@@ -33,8 +23,7 @@ class Job:
 
     def __init__(self, inputs: Inputs) -> None:
         self._inputs = inputs
-        self._scans: dict[int, LogScan] = {}
-        self._catalog: Catalog | None = None
+        self._pipeline: Pipeline | None = None
         self.matched: set[str] = set()  # the signatures whose lines the last analysis met
 
     @classmethod
@@ -67,77 +56,19 @@ class Job:
         self, *, signatures: Sequence[StrPath] = (), symbols: Sequence[StrPath] = (), control: Control | None = None
     ) -> Report:
         """After `LogFile.refresh`, a further call scans only what was added."""
+        from faultlens.knowledge.loading import load_knowledge
+
         return self.analyze_with(load_knowledge([Path(folder) for folder in signatures]), symbols, control)
 
     def analyze_with(
-        self, knowledge: Knowledge, symbols: Sequence[StrPath] = (), control: Control | None = None
+        self, knowledge: "Knowledge", symbols: Sequence[StrPath] = (), control: Control | None = None
     ) -> Report:
-        control = control or Control()
-        files = self._examine(catalog_for(knowledge), control)
-        self.matched = {name for findings in files for name in findings.matched}
-        stacks = [stack for findings in files for stack in findings.blocks.stacks]
-        maps = [found for findings in files for found in findings.blocks.maps]
-        named = symbolize(stacks, maps, [Path(folder) for folder in symbols], control)
-        described = map(describe, named.stacks)
-        for findings in files:
-            findings.blocks.stacks = [next(described) for _stack in findings.blocks.stacks]
-            _note_mangled_names(findings.blocks)
-        diagnosis = diagnose(files, knowledge, control)
-        return Report(
-            files=tuple(
-                FileInfo(
-                    log.name,
-                    log.line_count,
-                    log.encoding,
-                    (*log.notes, *findings.blocks.notes),
-                    origin.rank,
-                    origin.host,
-                )
-                for log, findings, origin in zip(self.logs, files, diagnosis.origins, strict=True)
-            ),
-            environment=diagnosis.environment,
-            incidents=diagnosis.incidents,
-            harmless=diagnosis.harmless,
-            stacks=diagnosis.stacks,
-            maps=diagnosis.maps,
-            ranks=diagnosis.ranks,
-            missing_symbols=tuple(named.missing),
-            notes=(*self._inputs.notes, *map(str, knowledge.problems), *named.notes),
-            errors=tuple(map(str, self.errors)),
-        )
+        from faultlens.pipeline import Pipeline
 
-    def _examine(self, catalog: Catalog, control: Control) -> list[Findings]:
-        if catalog is not self._catalog:
-            self._catalog, self._scans = catalog, {}
-        files = []
-        total, done = sum(log.size for log in self.logs), 0
-        quiet = Control(lambda _scanned, _size: control.check())
-        within_file = Control(lambda scanned, _size: control.report(done + scanned, total))
-        scans = [
-            self._scans.setdefault(n, LogScan(log, catalog.scanner, catalog.countable))
-            for n, log in enumerate(self.logs)
-        ]
-        with ThreadPoolExecutor(_SCAN_THREADS) as pool:
-            # Small logs are scanned whole, ahead of their turn; a large one shares its blocks among the threads.
-            small = {
-                n: pool.submit(scan.run, quiet, parallel=False)
-                for n, scan in enumerate(scans)
-                if len(scans) > 1 and self.logs[n].size <= _SMALL_BYTES
-            }
-            for index, log in enumerate(self.logs):
-                hits = small[index].result() if index in small else scans[index].run(within_file)
-                files.append(examine(index, log, hits, catalog, control))
-                if hits.overflowed:
-                    files[-1].blocks.note(
-                        _(
-                            "Past the limit of {limit} different lines of one kind, only the last are examined.",
-                            limit=TEMPLATES_PER_NEEDLE,
-                        )
-                    )
-                log.drop_cache()  # or a job of a thousand files would keep pages of each
-                done += log.size
-                control.report(done, total)
-        return files
+        self._pipeline = self._pipeline or Pipeline(self._inputs)
+        report = self._pipeline.run(knowledge, [Path(folder) for folder in symbols], control or Control())
+        self.matched = self._pipeline.matched
+        return report
 
     def close(self) -> None:
         self._inputs.close()
@@ -147,15 +78,3 @@ class Job:
 
     def __exit__(self, *_exception: object) -> None:
         self.close()
-
-
-def _note_mangled_names(blocks: Blocks) -> None:
-    frames = (frame for stack in blocks.stacks for frame in stack.frames)
-    if first := next((frame for frame in frames if frame.function and frame.function.startswith("_Z")), None):
-        text = _(
-            "Some names stay mangled, first on line {line}: they are damaged, or pass the limit of {limit} characters "
-            "or the limit on their demangled size.",
-            line=first.line,
-            limit=limits.SYMBOL_CHARS,
-        )
-        blocks.note(text)

@@ -8,9 +8,12 @@ from collections.abc import Sequence
 
 from faultlens import cli
 
+_OBJECTS_PER_COLLECTION = 50_000  # nearly all that a command makes lasts until it ends
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     return cli.main(sys.argv[1:] if argv is None else argv, open_window=_open_window)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from faultlens.comparison.inventory import Inventory
-from faultlens.comparison.masking import excerpt, messages_in, skeletons
+from faultlens.comparison.masking import messages_in, skeletons
 from faultlens.model import LineRef
 from faultlens.reading.cleaning import clean
+from faultlens.reading.lines import excerpt
 from faultlens.reading.logfile import BLOCK_BYTES, Block, LogFile
 
 MESSAGE_LIMIT = 50_000

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from faultlens.comparison.census import Census
-from faultlens.comparison.masking import excerpt, messages_in
+from faultlens.comparison.masking import messages_in
 from faultlens.comparison.model import Divergence
 from faultlens.model import LineRef, Report
+from faultlens.reading.lines import excerpt
 from faultlens.reading.logfile import LogFile
 
 _REACH = 5_000

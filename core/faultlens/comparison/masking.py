@@ -44,10 +44,3 @@ def messages_in(number: int, raw: bytes) -> Iterator[tuple[str, Line]]:
             template = _NUMBERS.sub("#", " ".join(_VARYING.sub("#", line.body[:_TEXT_CHARS]).split()))
             if _WORD.search(template):
                 yield template, line
-
-
-def excerpt(text: str) -> str:
-    """Cuts a very long line between words where it can, as redaction would not know half a name."""
-    if len(text) <= _TEXT_CHARS:
-        return text
-    return (text[:_TEXT_CHARS].rpartition(" ")[0] or text[:_TEXT_CHARS]) + " …"

@@ -11,7 +11,6 @@ from faultlens.knowledge.vocabulary import vocabulary
 from faultlens.patterns import compiled
 
 _PATH_PARTS = 5
-_EDGE_LINES = 1
 _NUMBER = re.compile(r"[0-9]{1,18}")
 
 
@@ -55,11 +54,7 @@ def _origin_of(findings: Findings, alone: bool) -> FileOrigin:
     rank = int(found["rank"]) if "rank" in found else None
     host = found.get("host")
     if not alone:
-        edges = [
-            *findings.lines.between(1, _EDGE_LINES),
-            *findings.lines.between(log.line_count - _EDGE_LINES, log.line_count),
-        ]
-        prefixes = [line.prefix for line in (*edges, *(match.line for match in findings.matches))]
+        prefixes = [line.prefix for line in (*findings.edges, *(match.line for match in findings.matches))]
         ranks = {prefix.rank for prefix in prefixes} - {None}
         hosts = {prefix.host for prefix in prefixes} - {None}
         # Paths often give only the rank within one host.

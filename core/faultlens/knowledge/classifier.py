@@ -11,8 +11,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
 from faultlens.knowledge.vocabulary import vocabulary
 from faultlens.model import Category
@@ -70,19 +68,18 @@ def terms_of(message: str) -> dict[str, str]:
 def classify(message: str) -> Reading:
     labels, rows, weights, scale = _model()
     terms = terms_of(message)
-    known = [term for term in terms if term in rows]
-    own = weights[[rows[term] for term in known]]
-    scores = own.sum(axis=0, dtype=np.float64) * scale / math.sqrt(len(terms))
-    odds = np.exp(scores - scores.max())
-    best = int(odds.argmax())
-    telling = [terms[known[row]] for row in np.argsort(own[:, best])[::-1] if own[row, best] > 0]
-    return Reading(labels[best], float(odds[best] / odds.sum()), tuple(filter(None, telling))[:_TELLING_TERMS])
+    own = {term: weights[rows[term] * len(labels) :][: len(labels)] for term in terms if term in rows}
+    sums = [sum(row[label] for row in own.values()) for label in range(len(labels))]
+    best = sums.index(max(sums))
+    odds = sum(math.exp((total - sums[best]) * scale / math.sqrt(len(terms))) for total in sums)
+    telling = [terms[term] for term in sorted(own, key=lambda term: own[term][best])[::-1] if own[term][best] > 0]
+    return Reading(labels[best], 1 / odds, tuple(filter(None, telling))[:_TELLING_TERMS])
 
 
 @cache
-def _model() -> tuple[list[str], dict[str, int], NDArray[np.int8], float]:
+def _model() -> tuple[list[str], dict[str, int], memoryview, float]:
     model = msgspec.msgpack.decode(MODEL_FILE.read_bytes(), type=Model)
-    weights = np.frombuffer(model.weights, np.int8).reshape(len(model.terms), len(model.labels))
+    weights = memoryview(model.weights).cast("b")
     return model.labels, {term: row for row, term in enumerate(model.terms)}, weights, model.scale
 
 

@@ -12,6 +12,7 @@ from faultlens.reading.prefixes import Prefix, split_prefix
 _PIECE_CHARS = 32_768
 _PIECE_OVERLAP = 1_024
 _CACHED_LINES = 20_000
+_EXCERPT_CHARS = 1_000
 
 
 class Line(NamedTuple):
@@ -74,6 +75,13 @@ def logical_lines(number: int, raw: bytes) -> tuple[Line, ...]:
             # One redraw stands for the thousands that follow it.
             lines.append(Line(number, len(lines), text, text, prefix))
     return tuple(lines)
+
+
+def excerpt(text: str) -> str:
+    """Cuts a very long line between words where it can, as redaction would not know half a name."""
+    if len(text) <= _EXCERPT_CHARS:
+        return text
+    return (text[:_EXCERPT_CHARS].rpartition(" ")[0] or text[:_EXCERPT_CHARS]) + " …"
 
 
 def _pieces(text: str) -> Iterator[str]:

@@ -11,11 +11,10 @@ from io import FileIO
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-import numpy as np
-
 from faultlens import limits
 from faultlens.i18n import _
 from faultlens.reading.encodings import Decoder
+from faultlens.reading.newlines import count_newlines
 
 BLOCK_BYTES = 1 << 20
 _PAGE_BYTES = 1 << 16
@@ -255,7 +254,7 @@ class LogFile:
         if next_offset > offset + len(data):
             self._cut_lines.add(first_line)
         page_offsets, page_lines = _pages(data)
-        plain = int(np.frombuffer(data, np.int8).min()) > 0 and b"\x1b" not in data
+        plain = data.isascii() and b"\0" not in data and b"\x1b" not in data
         extent = _Extent(offset, len(data), first_line, page_lines[-1], next_offset, page_offsets, page_lines, plain)
         self._extents[len(self._extents) - replace_last :] = [extent]
         return data
@@ -308,9 +307,8 @@ class LogFile:
 
 def _pages(data: bytes) -> "tuple[array[int], array[int]]":
     offsets, lines = array("I", [0]), array("I", [0])
-    is_newline = np.frombuffer(data, np.uint8) == 10
     while (start := offsets[-1]) < len(data):
         end = data.find(b"\n", start + _PAGE_BYTES) + 1 or len(data)
         offsets.append(end)
-        lines.append(lines[-1] + int(np.count_nonzero(is_newline[start:end])) + (data[end - 1] != 10))
+        lines.append(lines[-1] + count_newlines(data, start, end) + (data[end - 1] != 10))
     return offsets, lines

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from faultlens.comparison.masking import excerpt
 from faultlens.model import LineRef, Report
 from faultlens.reading.cleaning import clean_text
+from faultlens.reading.lines import excerpt
 from faultlens.reading.logfile import LogFile
 
 CONTEXT_LINES = 2

@@ -3,7 +3,11 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, replace
+from functools import cache
+from typing import Any
+
+import msgspec
 
 from faultlens.comparison.model import Comparison
 from faultlens.model import LineRef, Report
@@ -36,14 +40,22 @@ def _with_context(dossier: Dossier) -> dict[str, object]:
 
 
 def _dumped(document: dict[str, object], one_line: bool) -> str:
-    text = json.dumps(document, ensure_ascii=False, indent=None if one_line else 2)
+    text = json.dumps(document, ensure_ascii=False)
+    if not one_line:
+        # Asked to indent, `json` leaves its C encoder and takes ten times as long.
+        indented = msgspec.json.format(text.encode(errors="surrogatepass"), indent=2)
+        text = indented.decode(errors="surrogatepass")
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
 
 
-def _object(instance: object) -> dict[str, object]:
-    assert is_dataclass(instance)
-    values = ((field.name, getattr(instance, field.name)) for field in fields(instance))
+def _object(instance: Any) -> dict[str, object]:
+    values = ((name, getattr(instance, name)) for name in _names(instance.__class__))
     return {name: hex(value) if name in _ADDRESSES and value is not None else _plain(value) for name, value in values}
+
+
+@cache
+def _names(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind)]
 
 
 def _plain(value: object) -> object:

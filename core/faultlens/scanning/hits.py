@@ -7,12 +7,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
 import stringzilla
 
 from faultlens.control import Control
 from faultlens.reading.cleaning import clean
 from faultlens.reading.logfile import Block, LogFile
+from faultlens.reading.newlines import count_newlines
 from faultlens.reading.passes import examined
 from faultlens.scanning.scanner import Scanner
 
@@ -197,9 +197,8 @@ def _note_line(found: _Found, needle: int, position: int) -> tuple[tuple[int, by
 
 def _line_numbers(block: Block, offsets: list[int]) -> Iterator[tuple[int, int]]:
     """`offsets` are in rising order."""
-    data = np.frombuffer(block.data, np.uint8)
     line, previous = block.first_line, 0
     for offset in offsets:
-        line += int(np.count_nonzero(data[previous:offset] == 10))
+        line += count_newlines(block.data, previous, offset)
         previous = offset
         yield offset, line

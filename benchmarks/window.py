@@ -63,9 +63,11 @@ def seconds_to_paint(*arguments: object) -> float:
 
 
 def measure_launch(log: Path) -> None:
-    pairs = [(seconds_to_paint(USER, "launch", log), seconds_to_paint("-c", BARE_WINDOW)) for _ in range(LAUNCHES)]
-    ours, bare = map(statistics.median, zip(*pairs, strict=True))
-    show("launch to diagnosis over a bare window", ours / bare, 3, f"{ours:.2f} s, {bare:.2f} s")
+    commands = (USER, "launch", log), (USER, "launch-to-lines", log), ("-c", BARE_WINDOW)
+    rounds = [[seconds_to_paint(*command) for command in commands] for _ in range(LAUNCHES)]
+    ours, lines, bare = map(statistics.median, zip(*rounds, strict=True))
+    detail = f"{ours:.2f} s, {bare:.2f} s; the log's lines at {lines:.2f} s"
+    show("launch to diagnosis over a bare window", ours / bare, 3, detail)
 
 
 def measure_session(name: str, path: Path, count: int) -> None:

@@ -34,18 +34,28 @@ def finish(result):
 
 
 def launch(window):
+    """Ends once the diagnosis's title has been painted, or else the log's lines."""
     from faultlens_gui.diagnosis.page import DiagnosisPage
+
+    def done():
+        finish(time.time())
 
     def make(page, *arguments, real=DiagnosisPage.__init__):
         real(page, *arguments)
-        watch(page)
+        after_paint(page.title, lambda: True, done)
 
-    def watch(page):
-        after_paint(page.title, lambda: True, lambda: finish(time.time()))
+    if sys.argv[1] == "launch":
+        DiagnosisPage.__init__ = make
+    else:
+        after_first_lines(window, done)
 
-    DiagnosisPage.__init__ = make
-    if window.diagnosis.page:
-        watch(window.diagnosis.page)
+
+def after_first_lines(window, then):
+    def watch():
+        view = window.logs.current.view
+        after_paint(view.viewport(), lambda: view.rows and all(row.shown for row in view.rows), then)
+
+    window.logs.pane_changed.connect(watch)
 
 
 class Reader:
@@ -97,11 +107,7 @@ class Reader:
         def shown():
             self.first_lines = self.first_lines or time.perf_counter() - dropped
 
-        def watch():
-            view = window.logs.current.view
-            after_paint(view.viewport(), lambda: view.rows and all(row.shown for row in view.rows), shown)
-
-        window.logs.pane_changed.connect(watch)
+        after_first_lines(window, shown)
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(sys.argv[2])])
         window.opener.open_data(data)
@@ -143,7 +149,7 @@ class Arrival:
 
             def run_loop(app, real=QApplication.exec):
                 window = next(widget for widget in app.topLevelWidgets() if hasattr(widget, "workspace"))
-                (launch if sys.argv[1] == "launch" else Reader)(window)
+                (Reader if sys.argv[1] == "read" else launch)(window)
                 sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(2))
                 return real()
 
@@ -154,4 +160,4 @@ if __name__ == "__main__":
     from faultlens_gui.launcher import main
 
     sys.meta_path.insert(0, Arrival())
-    main(sys.argv[2:] if sys.argv[1] == "launch" else [])
+    main([] if sys.argv[1] == "read" else sys.argv[2:])

@@ -36,9 +36,9 @@ from PySide6.QtWidgets import QApplication
 from faultlens_gui import window
 
 class Toured(window.MainWindow):
-    def start(self, paths):
+    def start(self, *arguments):
         self.workspace.job_analyzed.connect(lambda job: QTimer.singleShot(0, self.tour))
-        super().start(paths)
+        super().start(*arguments)
 
     def tour(self):
         for name, action in self.menus.actions.items():

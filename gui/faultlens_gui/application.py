@@ -14,15 +14,17 @@ from PySide6.QtWidgets import QApplication
 
 from faultlens.folders import config_folder
 from faultlens.i18n import _
+from faultlens.i18n import language as spoken_language
 from faultlens.version import __version__
 from faultlens_gui.desktop import single_instance
 from faultlens_gui.desktop.internal_errors import ErrorReporter
 from faultlens_gui.desktop.language import choose_language, install_language
 from faultlens_gui.icons import application_icon
-from faultlens_gui.session.paths import absolute, can_reopen
+from faultlens_gui.session.head_start import HeadStart, Question
+from faultlens_gui.session.paths import absolute, can_reopen, unique_paths
 from faultlens_gui.session.settings import Settings
 from faultlens_gui.session.state import StateFile
-from faultlens_gui.turns import in_steps
+from faultlens_gui.theme import STYLE
 
 if TYPE_CHECKING:
     from faultlens_gui.window import MainWindow
@@ -33,11 +35,11 @@ _SIGNAL_POLL_MILLISECONDS = 300
 _OBJECTS_PER_COLLECTION = 3_000
 
 
-def run(paths: Sequence[str], language: str | None) -> int:
+def run(paths: Sequence[str], language: str | None, head_start: HeadStart | None = None) -> int:
     if _lacks_display():
         print(_("There is no display for the window. Use `faultlens analyze PATH` instead."), file=sys.stderr)
         return 2
-    app = QApplication(["faultlens"])
+    app = QApplication(["faultlens", "-style", STYLE])
     config = config_folder()
     # Standard input and pipes belong to this process, so they get a window of their own.
     own_window = not all(map(can_reopen, paths))
@@ -50,6 +52,9 @@ def run(paths: Sequence[str], language: str | None) -> int:
     app.setDesktopFileName("faultlens")
     app.setWindowIcon(application_icon())
     install_language(app, choose_language(language, settings.language))
+    if head_start:
+        folders = settings.signature_folders, settings.symbol_folders
+        head_start.ask(Question(unique_paths(paths), None, spoken_language(), *folders))
     settings.apply_look()
     sys.setswitchinterval(_SWITCH_SECONDS)
 
@@ -60,13 +65,13 @@ def run(paths: Sequence[str], language: str | None) -> int:
         listener.received.connect(window.come_forward)
         app.aboutToQuit.connect(listener.close)
     _close_on_signals(window)
-    window.start(paths)
-    window.show()
-    if window.workspace.current is None:
-        from faultlens_gui.warm_up import warm_up
+    from faultlens_gui.first_frame import show_diagnosis_first, show_ready_for_logs
 
-        in_steps(window, warm_up(window.workspace))
-        in_steps(window, window.make_other_panes())
+    window.start(paths, head_start)
+    (show_diagnosis_first if head_start else show_ready_for_logs)(window)
+    gc.freeze()  # all this lasts, and a collection that walks it is a visible stall
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    gc.enable()
     status = app.exec()
     if any(thread.daemon for thread in threading.enumerate()):
         # Work that has yet to notice its cancelling. Python's shutdown would abort the process if it is in native code.
@@ -79,11 +84,7 @@ def _make_window(state: StateFile) -> "MainWindow":
     """Imported here, so that a launch that only hands its files over is quick."""
     from faultlens_gui.window import MainWindow
 
-    window = MainWindow(state)
-    gc.freeze()  # all this lasts, and a collection that walks it is a visible stall
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    gc.enable()
-    return window
+    return MainWindow(state)
 
 
 def _lacks_display() -> bool:

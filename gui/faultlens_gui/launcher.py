@@ -19,10 +19,17 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _open_window(paths: Sequence[str], language: str | None) -> int:
     gc.disable()  # until the window is built: nearly all that is made before then lasts
-    _load_qt()
-    from faultlens_gui.application import run
+    from faultlens_gui.session.head_start import HeadStart
 
-    return run(paths, language)
+    head_start = HeadStart.begin(paths)
+    try:
+        _load_qt()
+        from faultlens_gui.application import run
+
+        return run(paths, language, head_start)
+    finally:
+        if head_start:
+            head_start.dismiss()
 
 
 def _load_qt() -> None:

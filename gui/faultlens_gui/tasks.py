@@ -38,6 +38,10 @@ class Task(QObject):
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self.destroyed.connect(self._control.cancel)
 
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
     def start(self) -> None:
         self._thread.start()
 
@@ -45,7 +49,7 @@ class Task(QObject):
         self._control.cancel()
 
     def wait(self) -> None:
-        if self._thread.is_alive():
+        if self.is_running:
             self._thread.join()
 
     def _run(self) -> None:

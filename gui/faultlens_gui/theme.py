@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from faultlens_gui.style_sheet import STYLE_SHEET
 
+STYLE = "Fusion"  # what the style sheet is written over
 THEMES = ("system", "light", "dark")
 
 
@@ -104,7 +105,6 @@ def apply(theme: str = "system", family: str = "", size: int = 0) -> None:
     hints = app.styleHints()
     if not _choice.watching:
         _choice.watching = True
-        app.setStyle("Fusion")
         hints.colorSchemeChanged.connect(lambda: apply(_choice.theme, _choice.family, _choice.size))
     _choice.theme, _choice.family, _choice.size = theme, family, size
     _choice.dark = theme == "dark" or (theme == "system" and hints.colorScheme() == Qt.ColorScheme.Dark)

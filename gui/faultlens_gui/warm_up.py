@@ -1,19 +1,13 @@
-"""Pays, while the window waits for its first log, the costs that would otherwise fall on the drop."""
+"""Pays, in short steps, the one-time costs that would otherwise add up to a stall when the first log is shown."""
 
 from collections.abc import Iterator
+from importlib import import_module
 
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QStyle
+from PySide6.QtWidgets import QApplication, QScrollArea
 
-from faultlens.reading.prefixes import split_prefix
 from faultlens_gui import theme
 from faultlens_gui.icons import icon
-from faultlens_gui.log.lexer import LogLexer
-from faultlens_gui.log.look import Look
-from faultlens_gui.session.open_job import load_signatures
-from faultlens_gui.session.settings import Settings
-from faultlens_gui.session.workspace import Workspace
-from faultlens_gui.tasks import Task
 from faultlens_gui.widgets.text import scaled_font
 
 # Some of these signs come from other fonts, and finding one reads the system's list.
@@ -21,18 +15,20 @@ _SIGNS = "Aa0●○…×■▼┆·"
 _ICONS = (("file", "accent"), ("waiting", "muted"), ("failed", "error"), ("blame", "error"))
 
 
-def warm_up(workspace: Workspace) -> Iterator[object]:
-    """For `turns.in_steps`."""
+def load_widget_classes() -> Iterator[object]:
+    """The first time that Qt returns an object, PySide builds every class that it could be of."""
+    yield QApplication.style()
+    yield QScrollArea().viewport()
+
+
+def load_log_view() -> Iterator[object]:
+    yield import_module("faultlens_gui.log.document")
+    yield import_module("faultlens_gui.log.pane")
+    from faultlens_gui.log.lexer import LogLexer
+    from faultlens_gui.log.look import Look
+
     yield LogLexer()  # compiles its patterns
-    yield QStyle.StateFlag  # PySide builds a class's enumerations on first use
     for font in (Look().font, theme.mono_font(), scaled_font(1, bold=True), scaled_font(0.9), scaled_font(1.35, True)):
         yield QFontMetrics(font).horizontalAdvance(_SIGNS)
     for name, tone in _ICONS:
         yield icon(name, tone)
-    settings = workspace.settings
-    Task(lambda control: _ready_engine(settings), workspace).start()
-
-
-def _ready_engine(settings: Settings) -> None:
-    split_prefix("")  # compiles the grammar
-    load_signatures(settings)

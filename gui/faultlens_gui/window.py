@@ -7,7 +7,6 @@ from PySide6.QtCore import QByteArray, QEvent, Qt
 from PySide6.QtGui import QAction, QCloseEvent, QShowEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
-from faultlens_gui.backtraces.pane import BacktracesPane
 from faultlens_gui.desktop.docks import BOTTOM, LEFT, RIGHT, Dock, DockArea
 from faultlens_gui.desktop.menus import Menus
 from faultlens_gui.desktop.status_bar import StatusBar
@@ -17,6 +16,7 @@ from faultlens_gui.jobs.feature import WholeJobs
 from faultlens_gui.opening.drops import DropCatcher
 from faultlens_gui.opening.opener import Opener
 from faultlens_gui.opening.welcome import Welcome
+from faultlens_gui.session.head_start import HeadStart
 from faultlens_gui.session.memory import Memory
 from faultlens_gui.session.settings import Settings
 from faultlens_gui.session.state import StateFile, typed
@@ -31,6 +31,7 @@ from faultlens_gui.widgets.layouts import column, framed
 from faultlens_gui.widgets.notices import Notices
 
 if TYPE_CHECKING:
+    from faultlens_gui.backtraces.pane import BacktracesPane
     from faultlens_gui.environment.pane import EnvironmentPane
     from faultlens_gui.memory_map.pane import MemoryMapPane
 
@@ -42,6 +43,7 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.workspace = Workspace(Settings.read(state.section("settings")), self)
         self.memory = Memory(state, self.workspace, self)
+        self.has_painted = False
         self.notices = Notices()
         self.logs = LogPanes(self.workspace, self.memory)
         self.opener = Opener(self.workspace, self.memory, self.notices, self)
@@ -72,6 +74,10 @@ class MainWindow(QMainWindow):
         self._show_current()
 
     @property
+    def backtraces(self) -> "BacktracesPane":
+        return self._backtraces.pane
+
+    @property
     def memory_map(self) -> "MemoryMapPane":
         return self._memory_map.pane
 
@@ -85,10 +91,12 @@ class MainWindow(QMainWindow):
         yield self.memory_map
         yield self.environment
 
-    def start(self, paths: Sequence[str] = ()) -> None:
+    def start(self, paths: Sequence[str] = (), head_start: HeadStart | None = None) -> None:
         """Bring back the last session, and open `paths` in front of it."""
         hung = self.memory.restore(show=not paths)
+        self.workspace.head_start = head_start
         self.opener.open_paths(paths)
+        self.workspace.head_start = None  # a later job would get a report on the files as they were at the launch
         for source in hung:
             if all(job.source.paths != source.paths for job in self.workspace.jobs):
                 self.opener.offer_again(source)
@@ -118,6 +126,9 @@ class MainWindow(QMainWindow):
         else:
             self._paint()
         return True
+
+    def paintEvent(self, event: object) -> None:
+        self.has_painted = True
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -152,17 +163,22 @@ class MainWindow(QMainWindow):
         self.sidebar = Sidebar(workspace)
         self.sidebar.menu.addActions([menus.actions[name] for name in ("reload", "split", "close", "close_all")])
         self.diagnosis = DiagnosisPane(workspace)
-        self.backtraces = BacktracesPane(workspace)
+        self._backtraces = Deferred(self._make_backtraces)
         self._memory_map = Deferred(self._make_memory_map)
         self._environment = Deferred(self._make_environment)
         self.add_pane("diagnosis", self.tr("Diagnosis"), self.diagnosis, RIGHT, "Ctrl+2")
-        self.add_pane("backtraces", self.tr("Backtraces"), self.backtraces, BOTTOM, "Ctrl+3")
+        self.add_pane("backtraces", self.tr("Backtraces"), self._backtraces, BOTTOM, "Ctrl+3")
         self.add_pane("memory_map", self.tr("Memory Map"), self._memory_map, BOTTOM, "Ctrl+4")
         self.add_pane("matches", self.tr("Matches"), self.logs.matches, BOTTOM, "Ctrl+5")
         self.add_pane("environment", self.tr("Environment"), self._environment, BOTTOM, "Ctrl+6")
         self.add_pane("jobs", self.tr("Jobs"), self.sidebar, LEFT, "Ctrl+7")
         workspace.pane_wanted.connect(lambda name: self.dock_area.docks[name].bring_up())
         workspace.settings_wanted.connect(self._edit_settings)
+
+    def _make_backtraces(self) -> "BacktracesPane":
+        from faultlens_gui.backtraces.pane import BacktracesPane
+
+        return BacktracesPane(self.workspace)
 
     def _make_memory_map(self) -> "MemoryMapPane":
         from faultlens_gui.memory_map.pane import MemoryMapPane

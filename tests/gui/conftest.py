@@ -18,6 +18,7 @@ PATIENCE = 30_000  # milliseconds; the first analysis compiles every signature
 
 @pytest.fixture(scope="session", autouse=True)
 def themed(qapp):
+    qapp.setStyle(theme.STYLE)
     theme.apply("light")
 
 

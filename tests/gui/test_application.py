@@ -8,7 +8,7 @@ import pytest
 
 from faultlens_gui.desktop.single_instance import Listener, hand_over, server_name
 
-RUN = "import sys; from faultlens_gui.application import run; sys.exit(run(sys.argv[1:], None))"
+RUN = "import sys; from faultlens_gui.launcher import main; sys.exit(main())"
 
 
 @pytest.fixture
@@ -80,6 +80,14 @@ def test_without_a_display_it_points_to_the_command_line(start):
     assert "faultlens analyze" in process.stderr.read()
 
 
-def test_starting_does_not_import_pyqtgraph():
-    code = "import sys, faultlens_gui.window; sys.exit('pyqtgraph' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+@pytest.mark.parametrize(
+    ("module", "unwanted"),
+    [
+        ("faultlens_gui.first_frame", {"pyqtgraph", "numpy", "hyperscan", "faultlens.pipeline"}),
+        ("faultlens.cli.analyze, faultlens.pipeline", {"numpy", "PySide6"}),
+    ],
+)
+def test_starting_does_not_import_what_is_slow_to_load(module, unwanted):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert not unwanted & set(loaded)

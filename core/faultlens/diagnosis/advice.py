@@ -1,4 +1,4 @@
-"""What to do next where no signature says, and the commands inside any step."""
+"""What to do next where no signature says, and what the memory figures show."""
 
 from collections.abc import Mapping
 
@@ -9,10 +9,6 @@ from faultlens.patterns import compiled
 
 _MOST_STEPS = 4
 _OTHERS_SHARE = 0.25
-
-
-def commands_in(step: str) -> list[str]:
-    return step.split("`")[1:-1:2]
 
 
 def collection_steps(context: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Loads a built-in TOML file as typed values."""
 
-import tomllib
 from collections.abc import Hashable
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -22,5 +21,10 @@ def load(name: str, shape: type[T]) -> T:
 def _load(name: str, shape: Any) -> Any:
     # Parsing all the tables as TOML would take longer than analyzing a small log.
     source = (ROOT / name).read_bytes()
-    packed = cached(name.replace("/", "_"), [source], lambda: msgspec.msgpack.encode(tomllib.loads(source.decode())))
-    return msgspec.msgpack.decode(packed, type=shape)
+    return msgspec.msgpack.decode(cached(name.replace("/", "_"), [source], lambda: _packed(source)), type=shape)
+
+
+def _packed(source: bytes) -> bytes:
+    import tomllib
+
+    return msgspec.msgpack.encode(tomllib.loads(source.decode()))

@@ -7,6 +7,8 @@ from faultlens_data import ROOT
 
 _QT_LOCALES = {"zh": "zh_CN"}
 
+_installed: list[QTranslator] = []
+
 # Qt's Chinese catalogue lacks these labels of its file dialog. Naming them here puts them in ours.
 QT_TRANSLATE_NOOP("QFileDialog", "&Look in:")
 QT_TRANSLATE_NOOP("QFileDialog", "Files of &type:")
@@ -19,15 +21,15 @@ def choose_language(requested: str | None, setting: str) -> str:
 def install_language(app: QCoreApplication, code: str) -> None:
     """Windows made after this call speak it. A catalogue that is absent leaves its part in English."""
     i18n.set_language(code)
-    for old in app.findChildren(QTranslator):
-        app.removeTranslator(old)
-        old.setParent(None)
+    while _installed:
+        app.removeTranslator(_installed.pop())
     if code == "en":
         return
     for name, folder in (
         (f"qtbase_{_QT_LOCALES.get(code, code)}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)),
         (f"faultlens_{code}", str(ROOT / "translations")),
     ):
-        translator = QTranslator(app)
+        translator = QTranslator()
         if translator.load(name, folder):
             app.installTranslator(translator)
+            _installed.append(translator)

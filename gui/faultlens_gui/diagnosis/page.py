@@ -10,7 +10,6 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLayout, QWidget
 
 from faultlens.diagnosis import wording
-from faultlens.diagnosis.advice import commands_in
 from faultlens.model import Alternative, Harmless, Incident, LineRef
 from faultlens_gui.backtraces import naming
 from faultlens_gui.diagnosis.memory_chart import MemoryChart
@@ -205,7 +204,7 @@ def web_address(source: str | None) -> QUrl | None:
 
 def _step(step: str) -> Iterable[Part]:
     """A name in backticks stays in its sentence. A command also gets a box from which to copy it."""
-    commands = [command for command in commands_in(step) if _RUNNABLE.match(command)]
+    commands = [command for command in step.split("`")[1:-1:2] if _RUNNABLE.match(command)]
     sentence = step
     for command in commands[-1:]:
         before, _, after = step.rpartition(f"`{command}`")

@@ -31,6 +31,7 @@ class DiagnosisPane(Pane):
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._frame = framed(column(self.switcher, self._area, spacing=0))
         self._frame.setFocusProxy(self._area)
+        self.addWidget(self._frame)  # while it is empty, as a new parent styles every child anew
         self.setMinimumWidth(260)
         workspace.incident_changed.connect(self.refresh)
 

@@ -15,7 +15,7 @@ from faultlens.reading.encodings import canonical
 from faultlens_gui.opening.drops import local_paths
 from faultlens_gui.session.memory import Memory
 from faultlens_gui.session.open_job import OpenJob, Source
-from faultlens_gui.session.paths import absolute
+from faultlens_gui.session.paths import unique_paths
 from faultlens_gui.session.workspace import Workspace
 from faultlens_gui.widgets.buttons import push_button
 from faultlens_gui.widgets.layouts import framed, row
@@ -35,7 +35,7 @@ class Opener(QObject):
         workspace.job_closing.connect(self._discard_kept_text)
 
     def open_paths(self, paths: Sequence[str], separately: bool = False) -> None:
-        unique = tuple(dict.fromkeys(map(absolute, paths)))
+        unique = unique_paths(paths)
         if not unique:
             return
         self._notices.clear()

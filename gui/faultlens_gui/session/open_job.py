@@ -11,19 +11,19 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from faultlens.control import Control
-from faultlens.diagnosis.catalog import catalog_for
+from faultlens.i18n import language
 from faultlens.job import Job
-from faultlens.knowledge.loading import load_knowledge
+from faultlens.model import Report
 from faultlens.reading.logfile import LogFile
+from faultlens_gui.session.engine import load_engine
 from faultlens_gui.session.findings import Findings
+from faultlens_gui.session.head_start import HeadStart, Question
 from faultlens_gui.session.paths import can_reopen
 from faultlens_gui.session.settings import Settings
 from faultlens_gui.tasks import Task
 
 _FOLLOW_SECONDS = 1.0
 _FOLLOW_REST = 3  # while following, rest this many times as long as the last analysis took
-
-_loading_signatures = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,9 @@ class Source:
     encoding: str | None = None
     # Pasted text or a core's export. It is written to the one path, so that it comes back after a restart.
     text: str | None = field(default=None, compare=False, repr=False)
+
+    def question(self, settings: Settings) -> Question:
+        return Question(self.paths, self.encoding, language(), settings.signature_folders, settings.symbol_folders)
 
 
 class Status(Enum):
@@ -49,7 +52,9 @@ class OpenJob(QObject):
     status_changed = Signal()
     progressed = Signal()
 
-    def __init__(self, source: Source, settings: Callable[[], Settings], parent: QObject) -> None:
+    def __init__(
+        self, source: Source, settings: Callable[[], Settings], parent: QObject, head_start: HeadStart | None = None
+    ) -> None:
         super().__init__(parent)
         self.source = source
         self.job: Job | None = None
@@ -62,7 +67,7 @@ class OpenJob(QObject):
         self.keep_place = False  # the user or the last session chose a position, so the diagnosis must not move it
         self.wanted_file = ""  # the name of the log to show once the job is open
         self.outdated = False  # the settings changed since it was analyzed
-        self._settings = settings
+        self._settings, self._head_start = settings, head_start
         self._task: Task | None = None
         self._turn = threading.Lock()  # a cancelled analysis may still be winding down
         self._again = False
@@ -109,15 +114,13 @@ class OpenJob(QObject):
     def start(self) -> None:
         """Open the job if it is not open, and analyze it."""
         source, job, previous, settings = self.source, self.job, self.findings, self._settings()
+        head_start = self._head_start
         if job is None:
             self._run(Status.OPENING, lambda control: _open(source, control), self._opened)
             return
 
         def analyze(control: Control) -> tuple[Findings, bool]:
-            load_signatures(settings)
-            report = job.analyze(
-                signatures=settings.signature_folders, symbols=settings.symbol_folders, control=control
-            )
+            report = _report(job, source.question(settings), head_start, control)
             return Findings(report), previous is None or previous.differs_from(report)
 
         self.outdated = self._again = False
@@ -206,10 +209,11 @@ class OpenJob(QObject):
         self.status_changed.emit()
 
 
-def load_signatures(settings: Settings) -> None:
-    """The engine keeps them. One thread at a time, as compiling them anew takes seconds."""
-    with _loading_signatures:
-        catalog_for(load_knowledge(settings.signature_folders))
+def _report(job: Job, question: Question, head_start: HeadStart | None, control: Control) -> Report:
+    if head_start and (report := head_start.answer(question, [log.size for log in job.logs], control)):
+        return report
+    load_engine(question.signature_folders, control)
+    return job.analyze(signatures=question.signature_folders, symbols=question.symbol_folders, control=control)
 
 
 def _shared_folder_length(names: list[str]) -> int:

@@ -1,12 +1,17 @@
 """What a path given to the window stands for. A second launch needs this before it loads anything else."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 
 def absolute(path: str) -> str:
     # Not `resolve`: a link such as latest.log must stay a link, to be followed to the next run.
     return path if path == "-" else os.path.normpath(Path(path).absolute())
+
+
+def unique_paths(paths: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(absolute, paths)))
 
 
 def can_reopen(path: str) -> bool:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from faultlens.model import Incident
 from faultlens_gui.session.findings import Findings
+from faultlens_gui.session.head_start import HeadStart
 from faultlens_gui.session.open_job import OpenJob, Source, Status
 from faultlens_gui.session.settings import Settings
 from faultlens_gui.turns import in_steps
@@ -49,6 +50,7 @@ class Workspace(QObject):
         self.jobs: list[OpenJob] = []
         self.current: OpenJob | None = None
         self.selection: Selection | None = None
+        self.head_start: HeadStart | None = None  # for the jobs that are made while it is set
         self._visited: list[OpenJob] = []
         self._closers: list[threading.Thread] = []
 
@@ -186,7 +188,7 @@ class Workspace(QObject):
             self.current.start()
 
     def _make(self, source: Source) -> OpenJob:
-        job = OpenJob(source, lambda: self.settings, self)
+        job = OpenJob(source, lambda: self.settings, self, self.head_start)
         job.opened.connect(partial(self._opened, job))
         job.analyzed.connect(partial(self._analyzed, job))
         job.status_changed.connect(partial(self._status_changed, job))

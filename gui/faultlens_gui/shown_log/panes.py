@@ -2,17 +2,20 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QStackedWidget, QWidget
 
-from faultlens_gui.log.pane import LogPane
 from faultlens_gui.session.memory import Memory
 from faultlens_gui.session.open_job import OpenJob
 from faultlens_gui.session.workspace import Selection, Workspace
 from faultlens_gui.shown_log.notes import FileNotes
 from faultlens_gui.widgets.layouts import column
 from faultlens_gui.widgets.pane import placeholder
+
+if TYPE_CHECKING:
+    from faultlens_gui.log.pane import LogPane
 
 LIVE_PANES = 8
 
@@ -44,7 +47,7 @@ class LogPanes(QWidget):
         workspace.job_closing.connect(self._close_job)
         memory.collecting.connect(self._remember_all)
 
-    def live_panes(self) -> list[LogPane]:
+    def live_panes(self) -> list["LogPane"]:
         return list(self._panes.values())
 
     def focus_log(self) -> None:
@@ -79,7 +82,9 @@ class LogPanes(QWidget):
         job = self._workspace.current
         self._waiting.setText(job.status_text() if job else "")
 
-    def _make(self, job: OpenJob, file: int) -> LogPane:
+    def _make(self, job: OpenJob, file: int) -> "LogPane":
+        from faultlens_gui.log.pane import LogPane  # not before it is needed: see first_frame.py
+
         log = job.logs[file]
         with suppress(OSError):  # it went away after it was opened; the pane shows what it can
             log.keep_open()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QPainter, QPaintEvent, QTextLayout, QTextOption
-from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QStyle, QStyleOption
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from faultlens_gui import theme
 from faultlens_gui.plain_text import clipped, tooltip, without_mnemonics
@@ -32,6 +32,7 @@ class Link(QAbstractButton):
         self._caption_font = scaled_font(bold=True)
         self._wrapped: dict[int, list[str]] = {}
         self.setProperty("role", "link")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setText(without_mnemonics(caption))
         self.setAccessibleDescription(self.body)
         self.setToolTip(tooltip(text))
@@ -56,10 +57,8 @@ class Link(QAbstractButton):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        option, shades = QStyleOption(), theme.colours()
-        option.initFrom(self)
+        shades = theme.colours()
         with QPainter(self) as painter:
-            self.style().drawPrimitive(QStyle.PrimitiveElement.PE_Widget, option, painter, self)
             painter.setFont(self._caption_font)
             painter.setPen(getattr(shades, self._tone))
             metrics = painter.fontMetrics()

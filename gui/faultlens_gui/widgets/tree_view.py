@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QPainter, QResizeEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
+from PySide6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from faultlens_gui import theme
 from faultlens_gui.plain_text import one_line
@@ -20,12 +20,12 @@ class _CellPainter(QStyledItemDelegate):
 
     def __init__(self, view: "TreeView") -> None:
         super().__init__(view)
-        self._model = view.tree
+        self._model, self._selection = view.tree, view.selectionModel()
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cell, shades, area = self._model.cell(index), theme.colours(), option.rect
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
+        if self._selection.isSelected(index):
             painter.fillRect(area, shades.selection)
         elif cell.background:
             painter.fillRect(area, getattr(shades, cell.background))
@@ -124,7 +124,7 @@ class TreeView(QTreeView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
+        if self._widths and event.size().width() != event.oldSize().width():
             self._share_width()
 
     def _share_width(self) -> None:

@@ -1,7 +1,9 @@
-"""Writes the logs that the benchmarks read: a long training run, plain or stormy, and a folder of ranks."""
+"""Writes the logs that the benchmarks read: a long training run, plain, packed or stormy, and a folder of ranks."""
 
 import argparse
+import gzip
 import random
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -93,6 +95,8 @@ def main() -> None:
     folder = arguments.folder
     folder.mkdir(parents=True, exist_ok=True)
     write_log(folder / "plain.log", 1024)
+    with (folder / "plain.log").open("rb") as plain, gzip.open(folder / "plain.log.gz", "wb", 1) as packed:
+        shutil.copyfileobj(plain, packed)
     write_log(folder / "storm.log", 1024, storm=True)
     write_ranks(folder / "ranks", 1024)
     if arguments.huge:

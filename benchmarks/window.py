@@ -84,7 +84,9 @@ def measure_session(name: str, path: Path, count: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the folder that make_logs.py wrote")
-    parser.add_argument("--only", nargs="+", choices=["launch", "small", "plain", "storm", "ranks", "long-lines"])
+    parser.add_argument(
+        "--only", nargs="+", choices=["launch", "small", "plain", "storm", "ranks", "packed", "long-lines"]
+    )
     parser.add_argument("--sessions", type=int, default=3, help="how many to take the median of")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -97,6 +99,7 @@ def main() -> None:
             "plain": arguments.folder / "plain.log",
             "storm": arguments.folder / "storm.log",
             "ranks": arguments.folder / "ranks",
+            "packed": arguments.folder / "plain.log.gz",
             "long-lines": write_long_lines(Path(scratch, "long-lines.log")),
         }.items():
             if name in (arguments.only or [name]):

@@ -55,7 +55,13 @@ def after_first_lines(window, then):
         view = window.logs.current.view
         after_paint(view.viewport(), lambda: view.rows and all(row.shown for row in view.rows), then)
 
+    def watch_glimpse():
+        if text := window.logs.waiting.text:
+            window.workspace.status_changed.disconnect(watch_glimpse)
+            after_paint(text.viewport(), lambda: True, then)
+
     window.logs.pane_changed.connect(watch)
+    window.workspace.status_changed.connect(watch_glimpse)
 
 
 class Reader:

@@ -1,8 +1,11 @@
 """Lets another thread watch long work and stop it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from faultlens.errors import Cancelled
+
+T = TypeVar("T")
 
 
 class Control:
@@ -17,6 +20,11 @@ class Control:
     def check(self) -> None:
         if self.cancelled:
             raise Cancelled
+
+    def checking(self, items: Iterable[T]) -> Iterator[T]:
+        for item in items:
+            self.check()
+            yield item
 
     def report(self, done: int, total: int) -> None:
         self.check()

@@ -1,7 +1,7 @@
 """From a job's logs to its report: scan, parse, resolve symbols, diagnose."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from faultlens import limits
@@ -14,11 +14,12 @@ from faultlens.i18n import _
 from faultlens.knowledge.loading import Knowledge
 from faultlens.model import FileInfo, Report
 from faultlens.reading.inputs import Inputs
-from faultlens.scanning.hits import TEMPLATES_PER_NEEDLE, LogScan
+from faultlens.scanning.hits import TEMPLATES_PER_NEEDLE, Hits, LogScan
 from faultlens.symbols.frames import describe
 from faultlens.symbols.symbolizer import symbolize
 
 _SCAN_THREADS = 2
+_LOGS_AHEAD = 8
 _SMALL_BYTES = 8 << 20
 
 
@@ -72,19 +73,14 @@ class Pipeline:
         total, done = sum(log.size for log in self._logs), 0
         quiet = Control(lambda _scanned, _size: control.check())
         within_file = Control(lambda scanned, _size: control.report(done + scanned, total))
-        scans = [
-            self._scans.setdefault(n, LogScan(log, catalog.scanner, catalog.countable))
-            for n, log in enumerate(self._logs)
-        ]
         with ThreadPoolExecutor(_SCAN_THREADS) as pool:
-            # Small logs are scanned whole, ahead of their turn; a large one shares its blocks among the threads.
-            small = {
-                n: pool.submit(scan.run, quiet, parallel=False)
-                for n, scan in enumerate(scans)
-                if len(scans) > 1 and self._logs[n].size <= _SMALL_BYTES
-            }
+            # Small logs are scanned whole, ahead of their turn; a large one shares its blocks between two threads.
+            ahead: dict[int, Future[Hits]] = {}
             for index, log in enumerate(self._logs):
-                hits = small[index].result() if index in small else scans[index].run(within_file)
+                for later in range(index + 1, min(index + 1 + _LOGS_AHEAD, len(self._logs))):
+                    if later not in ahead and self._logs[later].size <= _SMALL_BYTES:
+                        ahead[later] = pool.submit(self._scan(later, catalog).run, quiet, parallel=False)
+                hits = ahead.pop(index).result() if index in ahead else self._scan(index, catalog).run(within_file)
                 files.append(examine(index, log, hits, catalog, control))
                 if hits.overflowed:
                     files[-1].blocks.note(
@@ -93,10 +89,17 @@ class Pipeline:
                             limit=TEMPLATES_PER_NEEDLE,
                         )
                     )
+                if len(self._logs) > 1:
+                    files[-1].edges()  # read now, while their pages are cached
                 log.drop_cache()  # or a job of a thousand files would keep pages of each
                 done += log.size
                 control.report(done, total)
         return files
+
+    def _scan(self, index: int, catalog: Catalog) -> LogScan:
+        if index not in self._scans:
+            self._scans[index] = LogScan(self._logs[index], catalog.scanner, catalog.countable)
+        return self._scans[index]
 
 
 def _note_mangled_names(blocks: Blocks) -> None:

@@ -29,8 +29,6 @@ from faultlens_gui.theme import STYLE
 if TYPE_CHECKING:
     from faultlens_gui.window import MainWindow
 
-# Painting one frame takes Python's lock hundreds of times, and by default waits 5 ms for a busy worker each time.
-_SWITCH_SECONDS = 0.0002
 _SIGNAL_POLL_MILLISECONDS = 300
 _OBJECTS_PER_COLLECTION = 3_000
 
@@ -56,7 +54,6 @@ def run(paths: Sequence[str], language: str | None, head_start: HeadStart | None
         folders = settings.signature_folders, settings.symbol_folders
         head_start.ask(Question(unique_paths(paths), None, spoken_language(), *folders))
     settings.apply_look()
-    sys.setswitchinterval(_SWITCH_SECONDS)
 
     window = _make_window(state)
     sys.excepthook = ErrorReporter(window).report

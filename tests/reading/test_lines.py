@@ -74,3 +74,12 @@ def test_cleaning_keeps_lines_one_to_one():
 def test_thousands_of_redraws_are_one_line():
     redraws = "\r".join(f"{n % 100}%|# | {n}/5000 [00:01<00:19, 1.0it/s]" for n in range(5000))
     assert len(bodies(redraws + "\rKilled")) == 2
+
+
+@pytest.mark.parametrize("lead", ["", "a", "ab"])
+def test_a_huge_line_is_cut_between_characters_and_loses_none(lead):
+    pieces = [line.text for line in logical_lines(1, f"{lead}{'错' * 40_000}end\rnext".encode())]
+    assert len(pieces) > 4
+    assert (pieces[0][: len(lead)], pieces[-2][-4:], pieces[-1]) == (lead, "错end", "next")
+    assert "\ufffd" not in "".join(pieces)
+    assert "".join(pieces).count("错") >= 40_000

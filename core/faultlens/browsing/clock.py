@@ -1,9 +1,11 @@
 """Puts a log's times on one axis, though its loggers print them with a year, without one, or without a date."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from itertools import islice
 
+from faultlens.control import Control
 from faultlens.reading.cleaning import clean_text
 from faultlens.reading.logfile import LogFile
 from faultlens.reading.prefixes import seconds, split_prefix
@@ -21,13 +23,13 @@ _PROBED_BYTES = 4 << 20
 class Clock:
     """The fullest time near the log's start sets the axis."""
 
-    def __init__(self, log: LogFile) -> None:
+    def __init__(self, log: LogFile, control: Control) -> None:
         self.dated = False
         self.wraps = False  # it starts again at midnight
         self._reference: float | None = None
         self._has_year = False
         self._year = datetime.now(UTC).year
-        if times := [(value, text) for text in _first_times(log) if (value := _plausible(text)) is not None]:
+        if times := [(value, text) for text in _first_times(log, control) if (value := _plausible(text)) is not None]:
             self._adopt(*max(times, key=lambda time: (time[0] >= _FIRST_WITH_YEAR, time[0] >= _FIRST_DATED)))
 
     def read(self, text: str) -> float:
@@ -91,7 +93,7 @@ def _in_years(value: float, years: range) -> list[float]:
     return moved
 
 
-def _first_times(log: LogFile) -> list[str]:
+def _first_times(log: LogFile, control: Control) -> Iterator[str]:
     heads: list[bytes] = []
     read = 0
     for block in log.blocks():
@@ -100,4 +102,6 @@ def _first_times(log: LogFile) -> list[str]:
         read += len(block.data)
         if len(heads) >= _PROBED_LINES or read >= _PROBED_BYTES:
             break
-    return [time for head in heads if (time := split_prefix(clean_text(head.decode(errors="replace")))[0].time)]
+    for head in control.checking(heads):
+        if time := split_prefix(clean_text(head.decode(errors="replace")))[0].time:
+            yield time

@@ -54,8 +54,8 @@ class Filtering(Sweep[tuple[Mask, Mask]]):
             numbers = np.arange(block.line_count) + block.first_line
             kept &= (numbers >= lines[0]) & (numbers <= lines[1])
         if self._needs_facts:
-            self._reader = self._reader or FactReader(self.log)
-            facts = self._reader.read(block)
+            self._reader = self._reader or FactReader(self.log, control)
+            facts = self._reader.read(block, control)
             kept &= ~np.isin(facts.levels, list(self._wanted.hidden_levels))
             if self._wanted.ranks:
                 kept &= np.isin(facts.ranks, list(self._wanted.ranks))

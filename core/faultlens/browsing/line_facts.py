@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from faultlens.browsing.clock import DAY, Clock
+from faultlens.control import Control
 from faultlens.reading.cleaning import clean_text
 from faultlens.reading.logfile import Block, LogFile
 from faultlens.reading.prefixes import Prefix, split_prefix
@@ -86,19 +87,19 @@ def gathered(padded: bytes, starts: Offsets, width: int) -> NDArray[np.uint8]:
 class FactReader:
     """Give it blocks in order; the last may come again."""
 
-    def __init__(self, log: LogFile) -> None:
-        self.clock = Clock(log)
+    def __init__(self, log: LogFile, control: Control | None = None) -> None:
+        self.clock = Clock(log, control or Control())
         self._read_time = lru_cache(maxsize=4096)(self.clock.read)
         self._known: dict[int, int] = {}
         self._keys = np.ones(1 << _TABLE_BITS, np.uint64)
         self._shapes = np.zeros(1 << _TABLE_BITS, np.int64)
         self._last_times: dict[int, float] = {}
 
-    def read(self, block: Block) -> Facts:
+    def read(self, block: Block, control: Control | None = None) -> Facts:
         starts, ends = _bounds(block)
         # Only the heads of lines are read, so a huge line is not copied.
         padded = (block.data[: starts[-1] + _SAMPLE_BYTES]) + bytes(_WIDEST + _STRIDE)
-        shapes = self._shapes_of(padded, starts, ends)
+        shapes = self._shapes_of(padded, starts, ends, control or Control())
         fields = _Shape(*shapes.view(np.uint8).reshape(-1, 8).T)
         view = np.frombuffer(padded, np.uint8)
         digit_counts = np.asarray(fields.rank_digits)
@@ -116,7 +117,7 @@ class FactReader:
         times = np.repeat(known, np.diff(stamped, prepend=0, append=len(times)))
         return Facts(np.array(fields.level), ranks, times, len(stamped))
 
-    def _shapes_of(self, padded: bytes, starts: Offsets, ends: Offsets) -> Offsets:
+    def _shapes_of(self, padded: bytes, starts: Offsets, ends: Offsets, control: Control) -> Offsets:
         shapes = np.empty(len(starts), np.int64)
         pending, keys = np.arange(len(starts)), np.zeros(len(starts), np.uint64)
         for width in range(_STRIDE, _WIDEST + 1, _STRIDE):
@@ -130,7 +131,8 @@ class FactReader:
                 fresh, examples, copies = np.unique(keys[missed], return_index=True, return_inverse=True)
                 lines = pending[missed[examples]]
                 bounds = zip(fresh.tolist(), starts[lines].tolist(), ends[lines].tolist(), strict=True)
-                learned = [self._learn(key, padded[a : min(b, a + _SAMPLE_BYTES)], width) for key, a, b in bounds]
+                samples = control.checking((key, padded[a : min(b, a + _SAMPLE_BYTES)]) for key, a, b in bounds)
+                learned = [self._learn(key, sample, width) for key, sample in samples]
                 found[missed] = np.array(learned, np.int64)[copies]
                 self._keys[slots[missed]], self._shapes[slots[missed]] = keys[missed], found[missed]
             shapes[pending] = found
@@ -177,10 +179,6 @@ def _parsed(raw: bytes) -> tuple[Prefix, str]:
     return split_prefix(clean_text(raw.decode(errors="replace")).strip("\r"))
 
 
-def _rank(prefix: Prefix) -> int | None:
-    return prefix.local_rank if prefix.rank is None else prefix.rank
-
-
 def _shape(raw: bytes, width: int) -> int:
     """_DEEPER if lines that share `width` bytes with this one may still differ in what matters."""
     prefix, body = _parsed(raw)
@@ -193,11 +191,11 @@ def _shape(raw: bytes, width: int) -> int:
             shape = shape._replace(time_length=len(parts[1]), has_seconds=1, fraction_digits=len(parts[2] or ""))
     if width < min(needed, len(raw) + 1, _WIDEST):
         return _DEEPER
-    if (rank := _rank(prefix)) is not None:
+    if (rank := prefix.any_rank) is not None:
         # The rank's digits are those that change it.
         for number in re.finditer(rb"\d+", raw[:width]):
             last, other = number.end() - 1, b"2" if number[0].endswith(b"1") else b"1"
-            if int(number[0]) == rank and _rank(_parsed(raw[:last] + other + raw[last + 1 :])[0]) != rank:
+            if int(number[0]) == rank and _parsed(raw[:last] + other + raw[last + 1 :])[0].any_rank != rank:
                 shape = shape._replace(rank_at=number.start(), rank_digits=len(number[0]))
                 break
     return int.from_bytes(bytes(shape), "little")

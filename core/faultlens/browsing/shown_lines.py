@@ -9,6 +9,7 @@ from faultlens.browsing.cells import Cells
 from faultlens.browsing.matching import Matcher
 from faultlens.browsing.terminal import ESCAPE, Ink, ink_after, pieces, without_escapes
 from faultlens.i18n import _
+from faultlens.reading.encodings import character_start
 from faultlens.reading.prefixes import split_prefix
 
 SHOWN_BYTES = 100_000
@@ -83,8 +84,8 @@ def show_line(raw: bytes, demangle: bool = False, wanted: Sequence[Matcher] = ()
     limit = SHOWN_BYTES // 4
     for matcher in wanted if shown.abridged else ():
         if not matcher.spans(shown.text) and (at := matcher.first_in(plain := without_escapes(raw))) is not None:
-            start = _boundary(plain, max(plain.rfind(b"\r", 0, at) + 1, at - _AROUND_MATCH_BYTES))
-            end = _boundary(plain, min(at + len(plain[at : at + limit].partition(b"\r")[0]), _length(plain)))
+            start = character_start(plain, max(plain.rfind(b"\r", 0, at) + 1, at - _AROUND_MATCH_BYTES))
+            end = character_start(plain, min(at + len(plain[at : at + limit].partition(b"\r")[0]), _length(plain)))
             before, after = _parts(plain, 0, start, limit), _parts(plain, end, _length(plain), limit)
             before += [_RETURN] * (bool(before) and plain[start - 1 : start] == b"\r")
             after[:0] = [_RETURN] * (bool(after) and plain[end : end + 1] == b"\r")
@@ -149,15 +150,8 @@ def _abridged(parts: Sequence[_Part | memoryview], limit: int) -> list[_Part]:
             (head if position < head_end else tail if position > tail_start else []).append(part)
             continue
         if position < head_end:
-            head.append(bytes(part[: _boundary(part, head_end - position)]))
+            head.append(bytes(part[: character_start(part, head_end - position)]))
         if position + len(part) > tail_start:
-            tail.append(bytes(part[_boundary(part, max(tail_start - position, 0)) :]))
+            tail.append(bytes(part[character_start(part, max(tail_start - position, 0)) :]))
         position += len(part)
     return [*head, _(" [… {count} bytes are not shown", count=f"{total - limit:,}") + " …]", *tail]
-
-
-def _boundary(data: bytes | memoryview, at: int) -> int:
-    """The start of the character that holds byte `at`."""
-    while 0 < at < len(data) and data[at] & 0xC0 == 0x80:
-        at -= 1
-    return at

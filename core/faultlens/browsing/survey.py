@@ -82,8 +82,8 @@ class Survey(Sweep[Facts]):
         self._published = time.monotonic()
 
     def _examine(self, block: Block, control: Control) -> Facts:
-        self._reader = self._reader or FactReader(self.log)
-        return self._reader.read(block)
+        self._reader = self._reader or FactReader(self.log, control)
+        return self._reader.read(block, control)
 
     def _absorb(self, block: Block, result: Facts) -> None:
         del self._parts[block.number :]

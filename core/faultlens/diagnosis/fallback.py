@@ -48,7 +48,7 @@ def _is_error(findings: Findings, line: Line) -> bool:
 def _clue(findings: Findings, line: Line) -> Clue:
     body = line.body.strip()
     clue = Clue(findings, line, line.number, Tier.UNEXPLAINED, Category.PROGRAM_ERROR)
-    clue.rank = line.prefix.local_rank if line.prefix.rank is None else line.prefix.rank
+    clue.rank = line.prefix.any_rank
     clue.host = line.prefix.host
     # An exception whose traceback was not pasted is one all the same, and a fatal log line is as good as one.
     clue.weak = not (compiled(vocabulary().exception).match(body) or compiled(vocabulary().fatal).search(line.text))

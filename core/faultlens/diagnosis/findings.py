@@ -44,12 +44,16 @@ class Findings:
     blocks: Blocks
     weights: dict[int, int]
     thinned: bool  # the scan left out repeated lines, and `weights` accounts for them
-    edges: list[Line] = field(default_factory=list)  # the first line and the last two, which may name its rank
     matches: list[Match] = field(default_factory=list)
     harmless: list[Match] = field(default_factory=list)
     matched: set[str] = field(default_factory=set)  # the ids of all signatures that were not overruled
     muted: set[Place] = field(default_factory=set)  # lines that are never evidence, or only for one signature
     environment: dict[tuple[str, str], EnvironmentItem] = field(default_factory=dict)
+
+    def edges(self) -> list[Line]:
+        """The first line and the last two, which may name the file's rank."""
+        count = self.lines.log.line_count
+        return [*self.lines.at(1), *self.lines.between(count - 1, count)]
 
     def weight_of(self, stack: Stack) -> int:
         """Every traceback has the same header, so its innermost frame is what tells its repeats."""
@@ -59,7 +63,6 @@ class Findings:
 def examine(file: int, log: LogFile, hits: Hits, catalog: Catalog, control: Control) -> Findings:
     lines = Lines(log, control)
     findings = Findings(file, lines, Blocks(file, lines), hits.lines, bool(hits.isolated))
-    findings.edges = [*lines.at(1), *lines.between(log.line_count - 1, log.line_count)]
     blocks = findings.blocks
     seen: list[tuple[Line, Candidates]] = []
     for number in _numbers(hits, lines, catalog):

@@ -54,7 +54,7 @@ def _origin_of(findings: Findings, alone: bool) -> FileOrigin:
     rank = int(found["rank"]) if "rank" in found else None
     host = found.get("host")
     if not alone:
-        prefixes = [line.prefix for line in (*findings.edges, *(match.line for match in findings.matches))]
+        prefixes = [line.prefix for line in (*findings.edges(), *(match.line for match in findings.matches))]
         ranks = {prefix.rank for prefix in prefixes} - {None}
         hosts = {prefix.host for prefix in prefixes} - {None}
         # Paths often give only the rank within one host.

@@ -9,8 +9,6 @@ from faultlens.diagnosis.words import Strength, hides_its_reason
 from faultlens.model import Category
 from faultlens.reading.prefixes import seconds
 
-_NULL_RESULT = "process.null-result"
-
 
 @dataclass
 class Verdict:
@@ -140,7 +138,7 @@ def _explains(cause: Clue, effect: Clue, near: bool) -> bool:
                 near
                 and effect.tier <= Tier.LEAD
                 and effect.signal not in ("SIGILL", "SIGFPE")
-                and (crashed or effect_id == _NULL_RESULT)
+                and (crashed or (effect.signature and effect.signature.like_crash))
             ):
                 return True
         elif link == effect.category or fnmatchcase(effect_id, link):

@@ -1,5 +1,6 @@
 """Reads signature files. A bad signature is reported with its place, and the rest still load."""
 
+import os
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
@@ -51,7 +52,11 @@ def load_knowledge(folders: Sequence[str | Path] = ()) -> Knowledge:
 
 
 def signature_files(folder: Path) -> list[Path]:
-    return [folder] if folder.is_file() else sorted(folder.rglob("*.toml"))
+    if folder.is_file():
+        return [folder]
+    # Every analysis lists them, and `rglob` takes three times as long.
+    found = ((parent, name) for parent, _folders, names in os.walk(folder) for name in names if name.endswith(".toml"))
+    return sorted((Path(*place) for place in found), key=lambda path: path.parts)
 
 
 def parse_signatures(text: str, file: str, pack: Pack | None = None) -> Pack:

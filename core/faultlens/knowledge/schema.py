@@ -58,6 +58,7 @@ class Signature(Translated, frozen=True, kw_only=True):
     warning: bool = False
     explains: tuple[str, ...] = ()
     kind: Kind = "cascade"
+    like_crash: bool = False
     ends: bool = False
     signal: str | None = None
 

@@ -65,7 +65,8 @@ def clean_text(text: str) -> str:
 
 def strip_spelled_colours(line: bytes) -> bytes:
     """Apart from `clean`, because no single byte gives these away."""
-    return _SPELLED_COLOURS.sub(b"", line) if b"m" in line and b"[" in line else line
+    may_have_them = b"[" in line and (b"^" in line or b"#033" in line or not line.isascii())
+    return _SPELLED_COLOURS.sub(b"", line) if may_have_them else line
 
 
 def _entity(match: re.Match[bytes]) -> bytes:

@@ -37,6 +37,13 @@ def is_wide(encoding: str) -> bool:
     return encoding.startswith(("utf-16", "utf-32"))
 
 
+def character_start(data: bytes | memoryview, at: int) -> int:
+    """Where the UTF-8 character that holds byte `at` starts."""
+    while 0 < at < len(data) and data[at] & 0xC0 == 0x80:
+        at -= 1
+    return at
+
+
 class Decoder:
     """Decides on a legacy encoding only on meeting bytes that need one, which may be gigabytes in."""
 

@@ -24,13 +24,17 @@ _MAX_NESTING = 6
 class Inputs:
     """The logs of one job, with what could not be read (`errors`) and what was passed over (`notes`)."""
 
-    def __init__(self, encoding: str | None = None, control: Control | None = None) -> None:
+    def __init__(
+        self, encoding: str | None = None, control: Control | None = None, first_bytes: int | None = None
+    ) -> None:
+        """With `first_bytes`, it stops at the first log, and unpacks no more than that of anything."""
         self.logs: list[LogFile] = []
         self.errors: list[InputError] = []
         self.notes: list[str] = []
         self._encoding = canonical(encoding) if encoding else None
         self._control = control or Control()
-        self._spool = Spool(self._control)
+        self._spool = Spool(self._control, first_bytes)
+        self._first_only = first_bytes is not None
 
     def add(self, path: str | os.PathLike[str]) -> None:
         """Add a file, folder or archive; "-" is standard input."""
@@ -147,6 +151,8 @@ class Inputs:
         self.notes.append(_("Skipped {path}: {reason}", path=error.path, reason=error.reason))
 
     def _is_full(self) -> bool:
+        if self._first_only:
+            return bool(self.logs)
         if len(self.logs) < limits.FILES_PER_JOB:
             return False
         self.notes.append(_("Files past the limit of {limit} are not read.", limit=limits.FILES_PER_JOB))

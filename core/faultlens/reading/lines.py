@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from faultlens.control import Control
 from faultlens.reading.cleaning import clean, strip_spelled_colours
+from faultlens.reading.encodings import character_start
 from faultlens.reading.logfile import LogFile
 from faultlens.reading.prefixes import Prefix, split_prefix
 
 # A huge line is read in overlapping pieces, so that no pattern sees more than this at once.
-_PIECE_CHARS = 32_768
+_PIECE_BYTES = 32_768
 _PIECE_OVERLAP = 1_024
 _CACHED_LINES = 20_000
 _EXCERPT_CHARS = 1_000
@@ -59,15 +60,16 @@ class Lines:
     def text_between(self, first: int, last: int) -> str:
         """The cleaned lines in one piece, prefixes and all, which is far cheaper than their logical lines."""
         raw = self.log.raw_lines(first, last - first + 1)
-        if max(map(len, raw), default=0) > _PIECE_CHARS:
+        if max(map(len, raw), default=0) > _PIECE_BYTES:
             # The end of a long line is where a progress bar's last redraw and any error stand.
-            raw = [line[-_PIECE_CHARS:] for line in raw]
+            raw = [line[-_PIECE_BYTES:] for line in raw]
         return clean(b"\n".join(raw)).decode("utf-8", "replace")
 
 
 def logical_lines(number: int, raw: bytes) -> tuple[Line, ...]:
     lines: list[Line] = []
-    for text in _pieces(strip_spelled_colours(clean(raw)).decode("utf-8", "replace")):
+    for piece in _pieces(clean(raw)):
+        text = strip_spelled_colours(piece).decode("utf-8", "replace").rstrip()
         prefix, body = split_prefix(text)
         if body.strip():
             lines.append(Line(number, len(lines), text, body, prefix))
@@ -84,10 +86,12 @@ def excerpt(text: str) -> str:
     return (text[:_EXCERPT_CHARS].rpartition(" ")[0] or text[:_EXCERPT_CHARS]) + " …"
 
 
-def _pieces(text: str) -> Iterator[str]:
-    if len(text) < _PIECE_CHARS and "\r" not in text:
-        yield text.rstrip()
-        return
-    for piece in text.split("\r"):
-        for start in range(0, max(len(piece) - _PIECE_OVERLAP, 1), _PIECE_CHARS - _PIECE_OVERLAP):
-            yield piece[start : start + _PIECE_CHARS].rstrip()
+def _pieces(data: bytes) -> Iterator[bytes]:
+    """Never more than a piece is copied at once, as no other thread can run meanwhile."""
+    first = 0
+    while first <= len(data):
+        last = data.find(b"\r", first)
+        last = len(data) if last < 0 else last
+        for start in range(first, max(last - _PIECE_OVERLAP, first + 1), _PIECE_BYTES - _PIECE_OVERLAP):
+            yield data[character_start(data, start) : character_start(data, min(start + _PIECE_BYTES, last))]
+        first = last + 1

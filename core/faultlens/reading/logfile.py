@@ -294,7 +294,7 @@ class LogFile:
             if (key := (offset, length)) in self._cache:
                 self._cache.move_to_end(key)
                 return self._cache[key]
-        lines = self._decoder.to_utf8(self._read(offset, length)).split(b"\n")[:count]
+        lines = self._read_lines(offset, length, count)
         lines += [b""] * (count - len(lines))  # the file shrank since it was indexed
         if offset == 0:
             lines[0] = lines[0].removeprefix(b"\xef\xbb\xbf")
@@ -303,6 +303,13 @@ class LogFile:
             if len(self._cache) > _CACHED_PAGES:
                 self._cache.popitem(last=False)
         return lines
+
+    def _read_lines(self, offset: int, length: int, count: int) -> list[bytes]:
+        if count > 1 or length <= self._block_bytes:
+            return self._decoder.to_utf8(self._read(offset, length)).split(b"\n")[:count]
+        # A huge line is read without its end: no other thread can run while it is copied.
+        ending = self._read(offset + length - 2, 2)
+        return [self._decoder.to_utf8(self._read(offset, length - len(ending) + len(ending.rstrip(b"\r\n"))))]
 
 
 def _pages(data: bytes) -> "tuple[array[int], array[int]]":

@@ -32,6 +32,11 @@ class Prefix(NamedTuple):
     logged: bool = False  # a logger wrote this line, so it is not a person's prose
     progress: bool = False  # it starts with a progress bar
 
+    @property
+    def any_rank(self) -> int | None:
+        """The rank, or else the rank within one host."""
+        return self.local_rank if self.rank is None else self.rank
+
 
 NO_PREFIX = Prefix()
 

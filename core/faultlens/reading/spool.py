@@ -89,8 +89,9 @@ def transcoded(source: Iterable[bytes], encoding: str) -> Iterator[bytes]:
 class Spool:
     """One private folder for a job. Files in it get numbers for names, never a name from an archive."""
 
-    def __init__(self, control: Control) -> None:
-        self._control = control
+    def __init__(self, control: Control, first_bytes: int | None = None) -> None:
+        """With `first_bytes`, each copy ends once it has that many."""
+        self._control, self._first_bytes = control, first_bytes
         self._folder: tempfile.TemporaryDirectory[str] | None = None
         self._files = 0
         self._bytes = 0
@@ -110,6 +111,8 @@ class Spool:
                     notes.append(
                         _("The job passes the limit of {limit} GiB unpacked; the rest is not read.", limit=limit)
                     )
+                    break
+                if self._first_bytes and out.tell() >= self._first_bytes:
                     break
         return path
 

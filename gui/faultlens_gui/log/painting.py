@@ -14,10 +14,11 @@ from faultlens_gui.log.document import LogDocument
 from faultlens_gui.log.look import Look, faded
 from faultlens_gui.log.scrolling import Point, Row
 from faultlens_gui.log.styling import Styled, style
+from faultlens_gui.turns import turn_seconds
 
 _NOTE_CHARS = 60
 _SPARE_SCREENS = 2
-_SECONDS_FOR_COLOURS = 0.012
+_SECONDS_FOR_COLOURS = 0.014  # of a whole turn, which may paint two views
 # Outlines in a unit square. Each mark has a shape of its own, so that colour is never the only sign.
 _SHAPES = {
     Role.EVIDENCE: ((0.2, 0.1), (0.9, 0.5), (0.2, 0.9), (0.2, 0.1)),
@@ -67,7 +68,7 @@ class RowPainter:
         painter.fillRect(0, 0, round(self.text_left - look.cell / 2), height, shades.card)
         painter.setFont(look.font)
         self.badges, self.drafted, self._finished_one = {}, False, False
-        self._deadline = time.monotonic() + _SECONDS_FOR_COLOURS
+        self._deadline = time.monotonic() + _SECONDS_FOR_COLOURS - turn_seconds()
         for number, row in enumerate(scene.rows):
             y = number * look.height
             mark = self._document.marks.get(row.line)

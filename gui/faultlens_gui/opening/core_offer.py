@@ -1,5 +1,6 @@
 """For a binary core: the command that exports it as text and, where gdb is installed, a button that runs it."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import Signal
@@ -34,7 +35,9 @@ class CoreOffer(QWidget):
 
     def _choose(self) -> None:
         title = self.tr("The Program That Left This Core")
-        executable, _ = QFileDialog.getOpenFileName(self, title, str(Path(self._core).parent))
+        named = cores.executable_of(self._core)
+        start = named if named and os.access(named, os.R_OK) else str(Path(self._core).parent)
+        executable, _ = QFileDialog.getOpenFileName(self, title, start)
         if not executable:
             return
         core = self._core

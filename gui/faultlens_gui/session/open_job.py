@@ -3,8 +3,10 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from faultlens.control import Control
 from faultlens.i18n import language
 from faultlens.job import Job
 from faultlens.model import Report
+from faultlens.reading.glimpse import Glimpse, glimpse
 from faultlens.reading.logfile import LogFile
 from faultlens_gui.session.engine import load_engine
 from faultlens_gui.session.findings import Findings
@@ -22,6 +25,8 @@ from faultlens_gui.session.paths import can_reopen
 from faultlens_gui.session.settings import Settings
 from faultlens_gui.tasks import Task
 
+_GLIMPSE_MILLISECONDS = 25  # most jobs are open by then
+_FIRST_LINES, _FIRST_BLOCKS = 100, 3
 _FOLLOW_SECONDS = 1.0
 _FOLLOW_REST = 3  # while following, rest this many times as long as the last analysis took
 
@@ -59,6 +64,7 @@ class OpenJob(QObject):
         self.source = source
         self.job: Job | None = None
         self.findings: Findings | None = None
+        self.glimpse: Glimpse | None = None  # where opening is slow
         self.status = Status.WAITING
         self.progress: float | None = None
         self.file = 0
@@ -117,6 +123,7 @@ class OpenJob(QObject):
         head_start = self._head_start
         if job is None:
             self._run(Status.OPENING, lambda control: _open(source, control), self._opened)
+            QTimer.singleShot(_GLIMPSE_MILLISECONDS, self, self._take_glimpse)
             return
 
         def analyze(control: Control) -> tuple[Findings, bool]:
@@ -176,6 +183,18 @@ class OpenJob(QObject):
             self._task.deleteLater()
         self._task = None
 
+    def _take_glimpse(self) -> None:
+        source = self.source
+        if self.status is Status.OPENING and source.text is None:
+            # Owned by the opening, so that it ends with it.
+            task = Task(lambda control: _glimpse(source, control), self._task or self)
+            task.succeeded.connect(self._glimpsed)
+            task.start()
+
+    def _glimpsed(self, found: Glimpse | None) -> None:
+        self.glimpse = found
+        self.progressed.emit()
+
     def _opened(self, result: tuple[Job, bool]) -> None:
         self.job, self.lasting = result
         names = [log.name for log in self.logs]
@@ -231,7 +250,17 @@ def _open(source: Source, control: Control) -> tuple[Job, bool]:
             path.write_bytes(source.text.encode("utf-8", "replace"))
         except OSError:
             return Job.from_text(source.text, path.name), False
-    return Job.open(source.paths, encoding=source.encoding, control=control), all(map(can_reopen, source.paths))
+    job = Job.open(source.paths, encoding=source.encoding, control=control)
+    for log in job.logs[:1]:
+        # So that its pane has lines from the start. An error here is the analysis's to report.
+        with suppress(OSError):
+            while log.line_count < _FIRST_LINES and log.block_count < _FIRST_BLOCKS and log.block(log.block_count):
+                pass
+    return job, all(map(can_reopen, source.paths))
+
+
+def _glimpse(source: Source, control: Control) -> Glimpse | None:
+    return glimpse(takewhile(can_reopen, source.paths), source.encoding, control)
 
 
 def _close(job: Job | None, turn: threading.Lock) -> None:

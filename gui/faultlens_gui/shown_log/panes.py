@@ -11,6 +11,7 @@ from faultlens_gui.session.memory import Memory
 from faultlens_gui.session.open_job import OpenJob
 from faultlens_gui.session.workspace import Selection, Workspace
 from faultlens_gui.shown_log.notes import FileNotes
+from faultlens_gui.shown_log.waiting import Waiting
 from faultlens_gui.widgets.layouts import column
 from faultlens_gui.widgets.pane import placeholder
 
@@ -33,9 +34,9 @@ class LogPanes(QWidget):
         self.notes = FileNotes(workspace)
         self.matches = QStackedWidget()
         self.matches.addWidget(placeholder(self.tr("No log is open.")))
-        self._waiting = placeholder()
+        self.waiting = Waiting()
         self._stack = QStackedWidget()
-        self._stack.addWidget(self._waiting)
+        self._stack.addWidget(self.waiting)
         layout = column(self.notes, spacing=0)
         layout.addWidget(self._stack, 1)
         self.setLayout(layout)
@@ -70,7 +71,7 @@ class LogPanes(QWidget):
         if pane is not self.current:
             first = self.current is None
             self.current = pane
-            self._stack.setCurrentWidget(pane or self._waiting)
+            self._stack.setCurrentWidget(pane or self.waiting)
             self.matches.setCurrentIndex(self.matches.indexOf(pane.matches) if pane else 0)
             self.pane_changed.emit()
             if first and not isinstance(self.window().focusWidget(), QAbstractItemView):
@@ -80,7 +81,7 @@ class LogPanes(QWidget):
 
     def _show_status(self) -> None:
         job = self._workspace.current
-        self._waiting.setText(job.status_text() if job else "")
+        self.waiting.show_status(job.status_text() if job else "", job.glimpse if job and not self.current else None)
 
     def _make(self, job: OpenJob, file: int) -> "LogPane":
         from faultlens_gui.log.pane import LogPane  # not before it is needed: see first_frame.py

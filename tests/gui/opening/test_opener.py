@@ -141,7 +141,7 @@ def test_gdb_exports_a_real_core(user, tmp_path, monkeypatch):
     )
     if not (tmp_path / "core").exists():
         pytest.skip("gdb cannot trace a process here")
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "bad"), ""))
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda parent, title, offered: (offered, ""))
     window = user.launch(tmp_path / "core")
     user.wait(window.notices.shown)
     user.click(window.findChild(CoreOffer).run_button)

@@ -8,7 +8,16 @@ from pathlib import Path
 
 from measuring import FAULTLENS, Cost, cost_of, show, warm
 
-SEARCHES = ("cannot be multiplied", "NCCL INFO", r"loss=0\.99\d\d", "error|fatal|warning")
+SEARCHES = (
+    "cannot be multiplied",
+    "NCCL INFO",
+    r"loss=0\.99\d\d",
+    "error|fatal|warning",
+    "(?i)warning",
+    r"rank[0-3]\].*loss=0\.9",
+    r"0x7e[0-9a-f]{10}",
+    r"samples/s=6\d{4}",
+)
 
 
 def floor(path: Path) -> None:

@@ -1,7 +1,8 @@
 """From a job's logs to its report: scan, parse, resolve symbols, diagnose."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from faultlens import limits
@@ -15,11 +16,10 @@ from faultlens.knowledge.loading import Knowledge
 from faultlens.model import FileInfo, Report
 from faultlens.reading.inputs import Inputs
 from faultlens.scanning.hits import TEMPLATES_PER_NEEDLE, Hits, LogScan
+from faultlens.sharing import shared
 from faultlens.symbols.frames import describe
 from faultlens.symbols.symbolizer import symbolize
 
-_SCAN_THREADS = 2
-_LOGS_AHEAD = 8
 _SMALL_BYTES = 8 << 20
 
 
@@ -73,15 +73,19 @@ class Pipeline:
         total, done = sum(log.size for log in self._logs), 0
         quiet = Control(lambda _scanned, _size: control.check())
         within_file = Control(lambda scanned, _size: control.report(done + scanned, total))
-        with ThreadPoolExecutor(_SCAN_THREADS) as pool:
-            # Small logs are scanned whole, ahead of their turn; a large one shares its blocks between two threads.
-            ahead: dict[int, Future[Hits]] = {}
+
+        def scan_if_small(index: int) -> Hits | None:
+            """Small logs are scanned whole, ahead of their turn; a large one shares its blocks between the threads."""
+            small = len(self._logs) > 1 and self._logs[index].size <= _SMALL_BYTES
+            return self._scan(index, catalog).run(quiet, parallel=False) if small else None
+
+        with closing(shared(partial(scan_if_small, index) for index in range(len(self._logs)))) as ahead:
             for index, log in enumerate(self._logs):
-                for later in range(index + 1, min(index + 1 + _LOGS_AHEAD, len(self._logs))):
-                    if later not in ahead and self._logs[later].size <= _SMALL_BYTES:
-                        ahead[later] = pool.submit(self._scan(later, catalog).run, quiet, parallel=False)
-                hits = ahead.pop(index).result() if index in ahead else self._scan(index, catalog).run(within_file)
-                files.append(examine(index, log, hits, catalog, control))
+                hits = next(ahead) or self._scan(index, catalog).run(within_file)
+                with log.kept_open():
+                    files.append(examine(index, log, hits, catalog, control))
+                    if len(self._logs) > 1:
+                        files[-1].edges()  # read now, while their pages are cached
                 if hits.overflowed:
                     files[-1].blocks.note(
                         _(
@@ -89,8 +93,6 @@ class Pipeline:
                             limit=TEMPLATES_PER_NEEDLE,
                         )
                     )
-                if len(self._logs) > 1:
-                    files[-1].edges()  # read now, while their pages are cached
                 log.drop_cache()  # or a job of a thousand files would keep pages of each
                 done += log.size
                 control.report(done, total)

@@ -6,7 +6,7 @@ import re2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from faultlens.browsing.bitstreams import Program, Unsuited
+from faultlens.browsing.bitstreams import Program, Unsuited, lines_at
 from faultlens.browsing.literals import Literal
 from faultlens.browsing.matching import Query
 from faultlens.browsing.search import Search, search_log
@@ -26,6 +26,9 @@ TEXT = (
 CASES = [
     (Query("error"), [1, 2]),
     (Query("Error", case=True), [1]),
+    (Query("(?i)ERROR", regex=True, case=True), [1, 2]),
+    (Query("(?i)error|(?-i)THE", regex=True, case=True, word=True), [1]),
+    (Query("(?i)error", case=True), []),
     (Query("error", word=True), [1]),
     (Query("-rf", word=True), [6]),
     (Query("segmentation fault"), [3]),
@@ -151,3 +154,10 @@ def test_cancelling_stops_within_a_few_blocks_and_leaves_no_thread(log_of):
         search_log(log, Query("line"), control)
     assert 20 < log.block_count < 40
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("sweep")]
+
+
+@given(st.lists(st.integers(0, 130), max_size=8), st.data())
+def test_offsets_get_the_number_of_line_ends_before_them(lengths, data):
+    text = b"\n".join(b"x" * length for length in lengths)
+    offsets = sorted(data.draw(st.lists(st.integers(0, len(text)))))
+    assert lines_at(text, np.array(offsets, np.intp)).tolist() == [text.count(b"\n", 0, at) for at in offsets]

@@ -1,6 +1,7 @@
 import threading
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -22,7 +23,7 @@ def log(tmp_path):
 
 
 def helpers():
-    return [thread for thread in threading.enumerate() if thread.name == "pass"]
+    return [thread for thread in threading.enumerate() if thread.name == "helper"]
 
 
 @pytest.mark.parametrize("parallel", [True, False])
@@ -66,8 +67,18 @@ def test_stopping_leaves_the_rest_unread_and_no_thread(log, cancel):
     assert not helpers()
 
 
-@settings(derandomize=True, max_examples=100)
+@settings(max_examples=100)
 @given(st.lists(st.sampled_from([0, 1, 30, 700]), max_size=40), st.integers(0, 900), st.integers(0, 9000))
 def test_newlines_are_counted_in_short_lines_and_long(lengths, start, span):
     data = b"\n".join(b"x" * length for length in lengths)
     assert count_newlines(data, start, start + span) == data.count(b"\n", start, start + span)
+
+
+@pytest.mark.skipif(not Path("/proc/self/fd").is_dir(), reason="counts open files in /proc")
+def test_a_pass_reads_on_through_deletion_and_leaves_no_file_open(log):
+    before = len(list(Path("/proc/self/fd").iterdir()))
+    pieces = examined(log, 0, lambda block: block.data, Control())
+    first = next(pieces)
+    log.storage.unlink()
+    assert first + b"".join(pieces) == TEXT
+    assert len(list(Path("/proc/self/fd").iterdir())) == before

@@ -9,7 +9,7 @@ import importlib
 import re
 from collections.abc import Callable
 from functools import reduce
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,6 @@ Stream = NDArray[np.uint64]
 Step = Callable[["_Text", Stream], Stream]
 
 _MAX_STEPS = 400
-_WALKED_OFFSETS = 16  # each step of a walk hands Python's lock to the other thread
 _WORTH_CHECKING_BYTES = 3
 _ASCII = frozenset(range(128))
 _HIGH = frozenset(range(128, 256))
@@ -120,11 +119,16 @@ class _Text:
 
 def lines_at(data: bytes, offsets: NDArray[np.intp]) -> NDArray[np.intp]:
     """How many line ends come before each of `offsets`, which are in order."""
-    newlines = np.frombuffer(data, np.uint8)[: offsets[-1] + 1 if len(offsets) else 0] == 10
-    if len(offsets) <= _WALKED_OFFSETS:
-        counts = [np.count_nonzero(newlines[start:end]) for start, end in pairwise([0, *offsets.tolist()])]
-        return np.cumsum(counts, dtype=np.intp)
-    return np.searchsorted(np.flatnonzero(newlines), offsets)
+    head = np.frombuffer(data, np.uint8)[: offsets[-1] if len(offsets) else 0]
+    flags = np.empty((len(head) // 64 + 1) * 64, np.bool_)
+    np.equal(head, 10, out=flags[: len(head)])
+    flags[len(head) :] = False
+    newlines = np.packbits(flags, bitorder="little").view(np.uint64)
+    words, bits = offsets >> 6, (offsets & 63).astype(np.uint64)
+    # Those to the end of each offset's word, less those from the offset on.
+    lines: NDArray[np.intp] = np.cumsum(np.bitwise_count(newlines), dtype=np.intp)[words]
+    lines -= np.bitwise_count(newlines[words] >> bits)
+    return lines
 
 
 def _unpacked(packed: NDArray[np.uint8]) -> Mask:

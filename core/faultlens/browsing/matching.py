@@ -2,6 +2,7 @@
 
 import re
 import threading
+import time
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,12 +24,15 @@ from faultlens.reading.logfile import Block
 # Hits in a block beyond which bit streams are quicker than a call for each, and than two calls for each.
 _FEW_HITS = 800
 _FEW_DOUBTFUL_HITS = 60
+_SECONDS_PER_FOUGHT_HIT = 2e-6
+_FADING = 0.95
 # Anything with which Hyperscan could match a line end, or differ from RE2.
 _DOUBTFUL = re.compile(r"\\[^dwb.^$|?*+(){}\[\]\\/-]|\[[^\w\\]|\(\?[^:]|[\0-\x1f]")
 _WORTH_COMPILING_BYTES = 1 << 15
 _HUGE_BLOCK_BYTES = 4 << 20
 _SPANS_AT_ONCE = 64
 _SHORT_TEXT_CHARS = 16
+_CASELESS = "(?i)"
 _TEXT_ANCHORS = {r"\A": "^", r"\z": "$"}
 
 
@@ -69,8 +73,11 @@ class Matcher:
     def __init__(self, query: Query) -> None:
         self.query = query
         text = query.text.replace("\xa0", " ")
+        self._case = query.case
         if query.regex:
             self._compile(text)  # alone first, so that an error quotes only what was typed
+            if text.startswith(_CASELESS) and text != _CASELESS:  # as a switch, it leaves the quick engines open
+                text, self._case = text.removeprefix(_CASELESS), False
             text = re.sub(r"\\.", lambda escape: _TEXT_ANCHORS.get(escape[0], escape[0]), text)
             self._pattern = rf"\b(?:{text})\b" if query.word else text
         else:
@@ -83,18 +90,18 @@ class Matcher:
                 self._runs = self._compile(f"(?:{self._pattern})+")
         else:  # short plain text cannot run away, and `re` costs far less for each match
             runs = f"(?:{escaped(text)})+" if not query.word else escaped(text).join(f"(?a:{edge})" for edge in edges)
-            self._runs = re.compile(runs, 0 if query.case else re.IGNORECASE)
+            self._runs = re.compile(runs, 0 if self._case else re.IGNORECASE)
         self._doubtful = query.regex and bool(_DOUBTFUL.search(text))
         self._few = _FEW_DOUBTFUL_HITS if self._doubtful else _FEW_HITS
         self._common = False
         self._program: Program | None = None
         with suppress(Unsuited):
-            self._program = Program(self._pattern, not query.case)
+            self._program = Program(self._pattern, not self._case)
         plain = text.isprintable() and text and self._pattern == escaped(text)
-        self._literal = Literal(text, not query.case) if plain else None
+        self._literal = Literal(text, not self._case) if plain else None
         self._databases: list[Any] = []
         self._compiling = threading.Lock()
-        self._last_hits = 0
+        self._recent_hits = self._recent_seconds = 0.0
         self._one_at_a_time = threading.Lock()
         self._thread = threading.local()
 
@@ -131,7 +138,7 @@ class Matcher:
     def _compile(self, pattern: str) -> Any:
         options = re2.Options()
         options.log_errors, options.never_nl, options.never_capture = False, True, True
-        options.case_sensitive = self.query.case
+        options.case_sensitive = self._case
         try:
             return re2.compile(pattern, options)
         except re2.error as error:
@@ -171,14 +178,17 @@ class Matcher:
             hits.append(end)
             return len(hits) > self._few
 
+        hits_take_the_time = self._recent_hits * _SECONDS_PER_FOUGHT_HIT > self._recent_seconds
+        started = time.thread_time()
         try:
             # Each hit takes Python's lock, and two threads that fight over it are slower than one.
-            with self._one_at_a_time if self._last_hits > _FEW_DOUBTFUL_HITS else nullcontext():
+            with self._one_at_a_time if hits_take_the_time else nullcontext():
                 database.scan(data, match_event_handler=on_hit, scratch=self._thread.scratch)
         except hyperscan.ScanTerminated:
             return None
         finally:
-            self._last_hits = len(hits)
+            self._recent_hits = self._recent_hits * _FADING + len(hits)
+            self._recent_seconds = self._recent_seconds * _FADING + time.thread_time() - started
         return hits
 
     def _compiled_database(self) -> Any:
@@ -197,7 +207,7 @@ class Matcher:
         flags = hyperscan.HS_FLAG_MULTILINE | hyperscan.HS_FLAG_UTF8
         database = hyperscan.Database()
         try:
-            database.compile([self._pattern.encode()], flags=flags | (not self.query.case) * hyperscan.HS_FLAG_CASELESS)
+            database.compile([self._pattern.encode()], flags=flags | (not self._case) * hyperscan.HS_FLAG_CASELESS)
         except hyperscan.error:
             return None
         return database

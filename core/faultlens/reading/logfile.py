@@ -1,27 +1,34 @@
 """A log of any size as numbered lines, read in blocks behind a sparse index."""
 
+import codecs
 import os
 import threading
 from array import array
 from bisect import bisect_right
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from enum import Enum, auto
-from io import FileIO
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple, SupportsBytes
+
+import stringzilla
 
 from faultlens import limits
 from faultlens.i18n import _
 from faultlens.reading.encodings import Decoder
 from faultlens.reading.newlines import count_newlines
+from faultlens.reading.storage import Hold, Storage
 
 BLOCK_BYTES = 1 << 20
+_LAST_BLOCK_SLACK = 1.25  # a block for a few last lines would cost as many calls as a full one
 _PAGE_BYTES = 1 << 16
 _PEEK_BYTES = 1 << 12
 _CACHED_PAGES = 64
 _HEAD_BYTES = 256
 _SIGNS_OF_CHANGE = ("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
+
+_Page = Sequence[SupportsBytes]  # its lines, as views: most of them are never asked for
 
 
 class Block(NamedTuple):
@@ -70,7 +77,8 @@ class LogFile:
     ) -> None:
         self.name = name
         self.storage = storage
-        self._path = os.fspath(storage)
+        self._file = Storage(os.fspath(storage))
+        self._read = self._file.read
         self.spooled = spooled  # a private copy, which cannot be followed
         self.generation = 0  # rises whenever lines already read stop being valid
         self._decoder = decoder or Decoder()
@@ -78,11 +86,10 @@ class LogFile:
         self._notes = notes
         self._block_bytes = block_bytes
         self._index_lock = threading.RLock()
-        self._handle_lock = threading.Lock()
         self._cache_lock = threading.Lock()
-        self._handle: BinaryIO | None = None
+        self._hold: Hold | None = None
         self._extents: list[_Extent] = []
-        self._cache: OrderedDict[tuple[int, int], list[bytes]] = OrderedDict()
+        self._cache: OrderedDict[tuple[int, int], _Page] = OrderedDict()
         self._cut_lines: set[int] = set()
         self._status = storage.stat()
         self._head = self._read(0, _HEAD_BYTES)
@@ -168,16 +175,23 @@ class LogFile:
             page_start, page = self._page_of(line)
             if not (more := page[line - page_start : first + count - page_start]):
                 break  # the file was replaced meanwhile
-            found += more
+            found += map(bytes, more)
         return [line.rstrip(b"\r") for line in found]
 
     def lines(self, first: int, count: int) -> list[str]:
         return [line.decode("utf-8", "replace") for line in self.raw_lines(first, count)]
 
     def keep_open(self) -> None:
-        """Hold the file so that its text outlives deletion. Not on Windows, where that would lock it."""
-        if os.name == "posix" and self._handle is None:
-            self._handle = self.storage.open("rb", buffering=0)
+        """Hold the file until `close`, so that its text outlives deletion."""
+        self._hold = self._file.hold()
+
+    @contextmanager
+    def kept_open(self) -> Iterator[Hold | None]:
+        """For many reads in a row: each opening hands Python's lock to another thread four times."""
+        hold = None
+        with suppress(OSError):  # the reads will say what is wrong
+            hold = self._file.hold()
+        yield hold
 
     def refresh(self) -> Change:
         """Catch up with a file that another program writes. After a truncation or rotation it starts afresh."""
@@ -205,13 +219,11 @@ class LogFile:
 
     def close(self) -> None:
         self.drop_cache()
-        with self._handle_lock:
-            if self._handle:
-                self._handle.close()
-            self._handle = None
+        self._hold = None
+        self._file.let_go()
 
     def _restart(self, status: os.stat_result, change: Change) -> Change:
-        held = self._handle is not None
+        held = self._hold is not None
         self.close()
         if held:
             self.keep_open()
@@ -228,19 +240,6 @@ class LogFile:
         except OSError:
             return False
         return all(getattr(status, name) == getattr(self._status, name) for name in _SIGNS_OF_CHANGE)
-
-    def _read(self, offset: int, length: int) -> bytes:
-        # Plain reads: a file truncated under a memory mapping would kill the process.
-        try:
-            with self._handle_lock:
-                if self._handle:
-                    self._handle.seek(offset)
-                    return self._handle.read(length)
-            with FileIO(self._path) as handle:
-                handle.seek(offset)
-                return handle.read(length)
-        except FileNotFoundError:
-            return b""
 
     def _index_next(self, replace_last: bool = False) -> bytes | None:
         if replace_last:
@@ -260,8 +259,9 @@ class LogFile:
         return data
 
     def _read_whole_lines(self, offset: int) -> tuple[bytes, int]:
-        length = min(self._block_bytes, self.size - offset)
-        if offset + length < self.size:
+        length = self.size - offset
+        if length > self._block_bytes * _LAST_BLOCK_SLACK:
+            length = self._block_bytes
             # Finding the last line's end first saves copying the block to trim it.
             peek = min(_PEEK_BYTES, length)
             if end := self._read(offset + length - peek, peek).rfind(b"\n") + 1:
@@ -279,7 +279,7 @@ class LogFile:
                 break
         return self._read(offset, min(position - offset, limits.LINE_BYTES)), position
 
-    def _page_of(self, line: int) -> tuple[int, list[bytes]]:
+    def _page_of(self, line: int) -> tuple[int, _Page]:
         """The lines of the page that holds `line`, and the number of the first."""
         number = self.block_of(line)
         for extent in self._extents[number : number + 1]:
@@ -289,27 +289,27 @@ class LogFile:
             return extent.first_line + before, self._split(extent.offset + start, end - start, through - before)
         return line, []
 
-    def _split(self, offset: int, length: int, count: int) -> list[bytes]:
+    def _split(self, offset: int, length: int, count: int) -> _Page:
         with self._cache_lock:
             if (key := (offset, length)) in self._cache:
                 self._cache.move_to_end(key)
                 return self._cache[key]
         lines = self._read_lines(offset, length, count)
-        lines += [b""] * (count - len(lines))  # the file shrank since it was indexed
-        if offset == 0:
-            lines[0] = lines[0].removeprefix(b"\xef\xbb\xbf")
+        if len(lines) < count:  # the file shrank since it was indexed
+            lines = [*lines, *[b""] * (count - len(lines))]
         with self._cache_lock:
             self._cache[key] = lines
             if len(self._cache) > _CACHED_PAGES:
                 self._cache.popitem(last=False)
         return lines
 
-    def _read_lines(self, offset: int, length: int, count: int) -> list[bytes]:
-        if count > 1 or length <= self._block_bytes:
-            return self._decoder.to_utf8(self._read(offset, length)).split(b"\n")[:count]
+    def _read_lines(self, offset: int, length: int, count: int) -> _Page:
         # A huge line is read without its end: no other thread can run while it is copied.
-        ending = self._read(offset + length - 2, 2)
-        return [self._decoder.to_utf8(self._read(offset, length - len(ending) + len(ending.rstrip(b"\r\n"))))]
+        if huge := count == 1 and length > self._block_bytes:
+            ending = self._read(offset + length - min(length, 2), min(length, 2))
+            length -= len(ending) - len(ending.rstrip(b"\r\n"))
+        text = self._decoder.to_utf8(self._read(offset, length)).removeprefix(b"" if offset else codecs.BOM_UTF8)
+        return [text] if huge else stringzilla.split(text, b"\n")[:count]
 
 
 def _pages(data: bytes) -> "tuple[array[int], array[int]]":

@@ -4,6 +4,7 @@ import threading
 import pytest
 
 from faultlens.reading.logfile import Change, LogFile
+from faultlens.reading.storage import Storage
 from faultlens_gui.log import document
 
 
@@ -63,13 +64,13 @@ def test_closing_mid_load_waits_for_nothing_and_leaves_no_thread(opened, numbere
 
 
 def test_a_huge_line_is_never_read_on_the_ui_thread(opened, monkeypatch, qtbot):
-    read = LogFile._read
+    read = Storage.read
 
     def watched(log, offset, length):
         assert length < 2 << 20 or threading.current_thread() is not threading.main_thread()
         return read(log, offset, length)
 
-    monkeypatch.setattr(LogFile, "_read", watched)
+    monkeypatch.setattr(Storage, "read", watched)
     huge = "x" * (3 << 20) + "needle" + "x" * (3 << 20) + " Killed"
     user = opened(f"first\n{huge}\nlast\n")
     assert user.texts()[-2].endswith("Killed") and user.texts()[-1] == "last"

@@ -79,6 +79,8 @@ def measure_session(name: str, path: Path, count: int) -> None:
         stalls = [session["stalls"][phase] * 1000 for session in sessions]
         show(f"{name}: longest stall {phase}, ms", statistics.median(stalls), 50, f"worst {max(stalls):.0f}")
     show(f"{name}: peak memory, MiB", max(memory), 400)
+    waits = ((what, statistics.median(session["waits"][what] for session in sessions)) for what in sessions[0]["waits"])
+    print(f"{name}: waits:", "; ".join(f"{what} {seconds:.2f} s" for what, seconds in waits), flush=True)
 
 
 def main() -> None:

@@ -10,6 +10,7 @@ import time
 _TICK_MILLISECONDS = 2
 _HAND_SECONDS = 1.0  # from the window's appearing to the drop
 _SCROLL_SECONDS = 1.0
+_WHEEL_SECONDS = 1 / 60
 _REST_SECONDS = 0.5
 _SEARCHES = ("cannot be multiplied", "NCCL INFO", "0")  # nearly no line, many, and all
 
@@ -70,7 +71,7 @@ class Reader:
     def __init__(self, window):
         from PySide6.QtCore import Qt, QTimer
 
-        self.window, self.phase, self.stalls = window, "", {}
+        self.window, self.phase, self.stalls, self.waits = window, "", {}, {}
         self.first_lines = self._ticked = 0.0
         self._script = self._steps()
         self._timer = QTimer(window, interval=_TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -96,7 +97,7 @@ class Reader:
         ):
             self.phase = phase
             yield from steps
-        finish(json.dumps({"first_lines": self.first_lines, "stalls": self.stalls}))
+        finish(json.dumps({"first_lines": self.first_lines, "stalls": self.stalls, "waits": self.waits}))
 
     def _wait(self, is_done=lambda: True, seconds=_REST_SECONDS, meanwhile=lambda: None):
         while not is_done():
@@ -104,6 +105,12 @@ class Reader:
         end = time.perf_counter() + seconds
         while time.perf_counter() < end:
             yield meanwhile()
+
+    def _time(self, name, is_done, since=None, meanwhile=lambda: None):
+        since = since or time.perf_counter()
+        yield from self._wait(is_done, 0, meanwhile)
+        self.waits[name] = time.perf_counter() - since
+        yield from self._wait(meanwhile=meanwhile)
 
     def _load(self):
         from PySide6.QtCore import QMimeData, QUrl
@@ -117,10 +124,13 @@ class Reader:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(sys.argv[2])])
         window.opener.open_data(data)
-        yield from self._wait(lambda: window.workspace.findings)
+        yield from self._time("the diagnosis", lambda: window.workspace.findings, dropped)
         pane = window.logs.current
         pane.commands.timeline.setChecked(True)
-        yield from self._wait(lambda: pane.timeline.plot and pane.timeline.plot.shown and pane.document.survey.finished)
+        timeline, document = pane.timeline, pane.document
+        yield from self._time(
+            "the whole timeline", lambda: timeline.plot and timeline.plot.shown and document.survey.finished, dropped
+        )
 
     def _visit_panes(self):
         for name in ("memory_map", "environment", "backtraces", "matches"):
@@ -140,10 +150,18 @@ class Reader:
 
     def _search(self):
         pane = self.window.logs.current
+        due = 0.0
+
+        def turn_wheel():
+            nonlocal due
+            if time.perf_counter() >= due:
+                due = time.perf_counter() + _WHEEL_SECONDS
+                pane.view.scroll_rows(3)
+
         for text in _SEARCHES:
             pane.finder.field.setText(text)
             pane.finder.field.settle()
-            yield from self._wait(lambda: pane.document.settled, meanwhile=lambda: pane.view.scroll_rows(3))
+            yield from self._time(f"“{text}”, while scrolling", lambda: pane.document.settled, meanwhile=turn_wheel)
 
 
 class Arrival:

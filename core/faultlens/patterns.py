@@ -1,11 +1,15 @@
 """Regular expressions for log text. RE2 runs in linear time, so no line can make one run away."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from typing import cast
 
 import re2
+
+_REMEMBERED_CHARS = 400
+
+_Method = Callable[[str], re.Match[str] | None]
 
 
 class PatternError(ValueError):
@@ -27,6 +31,16 @@ def compiled(pattern: str, by_line: bool = False) -> re.Pattern[str]:
         raise PatternError(reason.decode("utf-8", "replace") if isinstance(reason, bytes) else reason) from None
 
 
+def _found(method: _Method, text: str) -> re.Match[str] | None:
+    return _remembered(method, text) if len(text) <= _REMEMBERED_CHARS else method(text)
+
+
+@lru_cache(maxsize=2048)
+def _remembered(method: _Method, text: str) -> re.Match[str] | None:
+    """Ranks and threads print the same lines, and a call into RE2 costs twenty times a look-up."""
+    return method(text)
+
+
 class Pattern:
     """Compiled on first use, so that formats which a log lacks cost nothing at start-up."""
 
@@ -36,13 +50,13 @@ class Pattern:
         self.pattern = pattern
 
     def match(self, text: str) -> re.Match[str] | None:
-        return compiled(self.pattern).match(text)
+        return _found(compiled(self.pattern).match, text)
 
     def fullmatch(self, text: str) -> re.Match[str] | None:
-        return compiled(self.pattern).fullmatch(text)
+        return _found(compiled(self.pattern).fullmatch, text)
 
     def search(self, text: str) -> re.Match[str] | None:
-        return compiled(self.pattern).search(text)
+        return _found(compiled(self.pattern).search, text)
 
     def finditer(self, text: str) -> Iterator[re.Match[str]]:
         return compiled(self.pattern).finditer(text)

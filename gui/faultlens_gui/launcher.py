@@ -14,7 +14,9 @@ _OBJECTS_PER_COLLECTION = 50_000  # nearly all that a command makes lasts until 
 def main(argv: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread for each core, for nothing
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
-    return cli.main(sys.argv[1:] if argv is None else argv, open_window=_open_window)
+    status = cli.main(sys.argv[1:] if argv is None else argv, open_window=_open_window)
+    gc.freeze()  # or Python's shutdown would walk it all once more
+    return status
 
 
 def _open_window(paths: Sequence[str], language: str | None) -> int:

@@ -12,7 +12,7 @@ from faultlens.diagnosis.prose import Voice, voice_of
 from faultlens.formats.blocks import Blocks, Place
 from faultlens.knowledge.schema import Signature
 from faultlens.model import EnvironmentItem, Stack
-from faultlens.patterns import compiled
+from faultlens.patterns import Pattern
 from faultlens.reading.lines import Line, Lines
 from faultlens.reading.logfile import LogFile
 from faultlens.scanning.hits import Hits
@@ -166,7 +166,7 @@ def meets_line_conditions(match: Match, stretch: Stretch) -> bool:
 
 
 def _search(pattern: str, line: Line) -> re.Match[str] | None:
-    regex, body = compiled(pattern), line.body.lstrip()
+    regex, body = Pattern(pattern), line.body.lstrip()
     return regex.search(body) or (regex.search(line.text) if body != line.text else None)
 
 

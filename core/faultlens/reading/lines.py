@@ -88,6 +88,9 @@ def excerpt(text: str) -> str:
 
 def _pieces(data: bytes) -> Iterator[bytes]:
     """Never more than a piece is copied at once, as no other thread can run meanwhile."""
+    if len(data) < _PIECE_BYTES and b"\r" not in data:
+        yield data
+        return
     first = 0
     while first <= len(data):
         last = data.find(b"\r", first)

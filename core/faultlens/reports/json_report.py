@@ -15,6 +15,7 @@ from faultlens.reports.dossier import Dossier
 
 SCHEMA = 1
 
+_SCALARS = (type(None), str, int)
 # Addresses are hex strings, as JavaScript and jq lose the low bits of a 64-bit number.
 _ADDRESSES = frozenset({"address", "offset", "module_address", "fault_address", "start", "end"})
 # JSON allows these bare, but they act on a terminal, cut a report at `splitlines`, or cannot be encoded.
@@ -49,8 +50,13 @@ def _dumped(document: dict[str, object], one_line: bool) -> str:
 
 
 def _object(instance: Any) -> dict[str, object]:
-    values = ((name, getattr(instance, name)) for name in _names(instance.__class__))
-    return {name: hex(value) if name in _ADDRESSES and value is not None else _plain(value) for name, value in values}
+    values = {name: getattr(instance, name) for name in _names(instance.__class__)}
+    for name, value in values.items():
+        if name in _ADDRESSES and value is not None:
+            values[name] = hex(value)
+        elif not isinstance(value, _SCALARS):
+            values[name] = _plain(value)
+    return values
 
 
 @cache
@@ -59,7 +65,7 @@ def _names(kind: Any) -> list[str]:
 
 
 def _plain(value: object) -> object:
-    if value is None or isinstance(value, str | int):
+    if isinstance(value, _SCALARS):
         return value
     if isinstance(value, tuple):
         return [_plain(item) for item in value]

@@ -53,8 +53,8 @@ def launch(window):
 
 def after_first_lines(window, then):
     def watch():
-        view = window.logs.current.view
-        after_paint(view.viewport(), lambda: view.rows and all(row.shown for row in view.rows), then)
+        if view := window.logs.current and window.logs.current.view:
+            after_paint(view.viewport(), lambda: view.rows and all(row.shown for row in view.rows), then)
 
     def watch_glimpse():
         if text := window.logs.waiting.text:

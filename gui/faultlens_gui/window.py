@@ -86,10 +86,10 @@ class MainWindow(QMainWindow):
         return self._environment.pane
 
     def make_other_panes(self) -> Iterator[QWidget]:
-        """Steps for an idle window. A pane that is needed sooner is made then."""
-        yield self.whole_jobs.pane
-        yield self.memory_map
-        yield self.environment
+        """Steps for an idle window, which end at the first drop. A pane that is left is made when it is needed."""
+        for make in (lambda: self.whole_jobs.pane, lambda: self.memory_map, lambda: self.environment):
+            if self.workspace.current is None:
+                yield make()
 
     def start(self, paths: Sequence[str] = (), head_start: HeadStart | None = None) -> None:
         """Bring back the last session, and open `paths` in front of it."""

@@ -49,11 +49,11 @@ def write_long_lines(path: Path) -> Path:
 
 
 def run_window(*arguments: object) -> tuple[Any, float]:
-    """What a Python process prints, and its peak memory. It starts with no saved session."""
+    """What a Python process prints, and its peak memory. It has no saved session, and leaves no file."""
     has_display = sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
     platform = {} if has_display else {"QT_QPA_PLATFORM": "offscreen"}
     with tempfile.TemporaryDirectory() as config:
-        cost = run_once([sys.executable, *arguments], FAULTLENS_CONFIG=config, **platform)
+        cost = run_once([sys.executable, *arguments], FAULTLENS_CONFIG=config, TMPDIR=config, **platform)
     return json.loads(cost.output), cost.mib
 
 

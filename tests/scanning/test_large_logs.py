@@ -108,3 +108,20 @@ def test_passing_a_limit_leaves_a_note(diagnose, monkeypatch, limit, left):
     report = diagnose("".join(f"Thread 0x{n} (most recent call first):\n{frames}" for n in range(3)))
     assert [len(stack.frames) for stack in report.stacks] == left
     assert "limit of 2" in report.files[0].notes[0]
+
+
+@pytest.mark.parametrize("repeats", [1, 1000], ids=["once", "a storm"])
+@pytest.mark.parametrize("start", ["$ python train.py --resume", "Restarting worker group (attempt 1/3)"])
+def test_an_error_that_one_run_got_past_does_not_lead_the_next_run_s_failure(tmp_path, start, repeats):
+    before = "".join(HANDLED.format(n) + routine(4) for n in range(repeats)) + routine(500)
+    incidents = job_of(tmp_path, f"{before}{start}\n{FAILURE}").analyze().incidents
+    assert [(incident.category, incident.survived, incident.count) for incident in incidents] == [
+        ("shape-mismatch", False, 1),
+        ("program-error", True, repeats),
+    ]
+
+
+@pytest.mark.parametrize("start", ["$ python train.py --resume", "Restarting worker group (attempt 1/3)"])
+def test_an_error_just_before_the_next_run_ended_its_own(tmp_path, start):
+    incidents = job_of(tmp_path, f"{routine(50)}{HANDLED.format(1)}{routine(3)}{start}\n{FAILURE}").analyze().incidents
+    assert [incident.survived for incident in incidents] == [False, False]

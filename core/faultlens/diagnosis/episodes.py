@@ -108,16 +108,21 @@ def _cut(findings: Findings, clues: list[Clue]) -> list[Episode]:
     for clue in clues:
         if not episodes:
             episodes.append(Episode())
-        elif following := _next_episode(episodes[-1], clue):
+        elif following := _next_episode(episodes, clue):
             episodes.append(following)
         episodes[-1].add(clue)
     if episodes:
         final = episodes[-1]
         gap = Gap(findings, final.last, findings.lines.log.line_count + 1)
-        # What the run has got past before needs less proof.
-        is_new = not any(episode.survived and _same_exception(episode, final) for episode in episodes[:-1])
-        final.survived = not final.fatal and (_went_on(final, gap, is_last=is_new) or _succeeded(final, gap))
+        final.survived = _outlived_last(episodes, gap) or (not final.fatal and _succeeded(final, gap))
     return episodes
+
+
+def _outlived_last(episodes: list[Episode], rest_of_run: Gap) -> bool:
+    final = episodes[-1]
+    # What the run has got past before needs less proof.
+    is_new = not any(episode.survived and _same_exception(episode, final) for episode in episodes[-2::-1])
+    return not final.fatal and _went_on(final, rest_of_run, is_last=is_new)
 
 
 def _same_exception(one: Episode, other: Episode) -> bool:
@@ -126,14 +131,19 @@ def _same_exception(one: Episode, other: Episode) -> bool:
     return len(places) == 2 and places[0] == places[1]
 
 
-def _next_episode(episode: Episode, clue: Clue) -> Episode | None:
+def _next_episode(episodes: list[Episode], clue: Clue) -> Episode | None:
+    episode = episodes[-1]
     gap = Gap(clue.findings, episode.last, clue.line.number)
     if gap.size < 0:
         return None
     over = episode.fatal or episode.raised is not None or episode.clues[-1].tier is Tier.AFTERMATH
-    if gap.shows_restart():
+    if restart := gap.restart():
+        # Other ranks work on for a while after an uncaught error, and the launcher's restart shows that it was fatal.
+        handled = not (episode.raised and _is_uncaught(episode.raised))
+        episode.survived = handled and _outlived_last(episodes, Gap(clue.findings, episode.last, restart))
         return Episode(after=Break.RESTART, floor=episode.last)
     if episode.tier > Tier.CONTEXT and (start := gap.new_run(banners=over or episode.after is Break.PAUSE)):
+        episode.survived = _outlived_last(episodes, Gap(clue.findings, episode.last, start))
         return Episode(after=Break.NEW_RUN, floor=start - 1)
     if _went_on(episode, gap, is_last=False):
         episode.survived = not episode.fatal

@@ -45,8 +45,10 @@ class Gap:
     def shows_success(self) -> bool:
         return self._count(vocabulary().success, 1) > 0
 
-    def shows_restart(self) -> bool:
-        return self._count(vocabulary().restart, 1) > 0
+    def restart(self) -> int | None:
+        """The line at which a launcher restarts the job."""
+        stretches = [self._head] * (self.size > 0) + [self._tail] * (self.size > _EDGE_LINES)
+        return next((number for stretch in stretches for number in stretch.numbers(vocabulary().restart, 1)), None)
 
     def new_run(self, banners: bool) -> int | None:
         """The line at which a program's banner, or a command that is not a debugger's, starts another run."""

@@ -2,10 +2,12 @@
 
 import argparse
 import json
+import statistics
 import sys
 import time
 from pathlib import Path
 
+from make_logs import AWKWARD
 from measuring import FAULTLENS, Cost, cost_of, show, warm
 
 SEARCHES = (
@@ -74,11 +76,18 @@ def measure(folder: Path) -> None:
         show(f"{name}: our time over the floor's", cost.seconds / lowest, 2, f"floor {lowest:.2f} s")
         show(f"{name}: peak memory, MiB", cost.mib, 200)
     plain = ours["plain"]
+    for name in AWKWARD:
+        warm(path := folder / f"{name}.log")
+        cost = analyze(path, runs=1)
+        print(f"{name}: {cost.seconds / plain.seconds:.1f} times the plain log's time, {cost.mib:.0f} MiB", flush=True)
     warm(*(folder / "ranks").iterdir())
-    ranks = analyze(folder / "ranks")
+    warm(folder / "plain.log")
+    # In turns, as the machine's speed drifts by more than the margin.
+    turns = [(analyze(folder / "ranks", runs=1), analyze(folder / "plain.log", runs=1)) for _ in range(5)]
+    ranks = turns[0][0]
     show(
         "1,024 ranks of 1 MiB over 1 GiB",
-        ranks.seconds / plain.seconds,
+        statistics.median(many.seconds / one.seconds for many, one in turns),
         2,
         f"{ranks.seconds:.2f} s, {ranks.mib:.0f} MiB",
     )

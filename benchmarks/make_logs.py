@@ -1,10 +1,10 @@
-"""Writes the logs that the benchmarks read: a long training run, plain, packed or stormy, and a folder of ranks."""
+"""Writes the logs that the benchmarks read: a long training run in several forms, and a folder of ranks."""
 
 import argparse
 import gzip
 import random
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 MIB = 1 << 20
@@ -39,6 +39,17 @@ FAILURE = (
 CAUSE = "RuntimeError: mat1 and mat2 shapes cannot be multiplied (64x300 and 512x10)"
 LOST_PEER = "RuntimeError: [gloo/transport/tcp/pair.cc:534] Connection closed by peer [192.0.2.1]:4000"
 
+_TRACEBACK = next(template for template in STORM if "Traceback" in template)
+_RETRY = "[rank{rank}]: 2026-05-04 {clock},{ms:03} ERROR ConnectionResetError: Connection reset by peer, retrying {big}"
+# Logs that need cleaning, or are mostly failures: what is added to the routine lines, and how they are rewritten.
+AWKWARD: dict[str, tuple[dict[str, float], Callable[[bytes], bytes]]] = {
+    "colours": ({}, lambda text: text.replace(b"INFO", b"\x1b[32mINFO\x1b[0m")),
+    "chinese": ({}, lambda text: text.replace(b"step", "训练步数".encode())),
+    "docker": ({}, lambda text: b"".join(b'{"log":"%s\\n","stream":"stdout"}\n' % line for line in text.splitlines())),
+    "retries": ({_RETRY: 50}, bytes),
+    "tracebacks": ({_TRACEBACK: 20}, bytes),
+}
+
 
 def batches(shares: dict[str, float], rank: int | None = None) -> Iterator[bytes]:
     chance, step = random.Random(7), 0
@@ -53,11 +64,11 @@ def batches(shares: dict[str, float], rank: int | None = None) -> Iterator[bytes
         yield "\n".join([*lines, ""]).encode()
 
 
-def write_log(path: Path, mib: int, storm: bool = False) -> None:
+def write_log(path: Path, mib: int, added: dict[str, float], rewrite: Callable[[bytes], bytes] = bytes) -> None:
     """The run fails at its very end."""
     with path.open("wb") as out:
-        for batch in batches(ROUTINE | STORM if storm else ROUTINE):
-            out.write(batch)
+        for batch in batches(ROUTINE | added):
+            out.write(rewrite(batch))
             if out.tell() >= mib * MIB:
                 break
         out.write(FAILURE.format(rank=3, message=CAUSE).encode())
@@ -94,10 +105,12 @@ def main() -> None:
     arguments = parser.parse_args()
     folder = arguments.folder
     folder.mkdir(parents=True, exist_ok=True)
-    write_log(folder / "plain.log", 1024)
+    write_log(folder / "plain.log", 1024, {})
     with (folder / "plain.log").open("rb") as plain, gzip.open(folder / "plain.log.gz", "wb", 1) as packed:
         shutil.copyfileobj(plain, packed)
-    write_log(folder / "storm.log", 1024, storm=True)
+    write_log(folder / "storm.log", 1024, STORM)
+    for name, recipe in AWKWARD.items():
+        write_log(folder / f"{name}.log", 1024, *recipe)
     write_ranks(folder / "ranks", 1024)
     if arguments.huge:
         write_repeated(folder / "huge.log", folder / "plain.log", 10)

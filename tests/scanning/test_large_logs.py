@@ -125,3 +125,10 @@ def test_an_error_that_one_run_got_past_does_not_lead_the_next_run_s_failure(tmp
 def test_an_error_just_before_the_next_run_ended_its_own(tmp_path, start):
     incidents = job_of(tmp_path, f"{routine(50)}{HANDLED.format(1)}{routine(3)}{start}\n{FAILURE}").analyze().incidents
     assert [incident.survived for incident in incidents] == [False, False]
+
+
+def test_a_dense_storm_keeps_each_rank_s_copy_and_its_count(tmp_path):
+    storm = "".join(f"[rank{n % 3}]: {n} Alloc buffer error for cpu backend\n" for n in range(60_000))
+    report = job_of(tmp_path, storm + "[rank77]: 1 Alloc buffer error for cpu backend\n" + storm, 1 << 18).analyze()
+    assert {summary.rank for summary in report.ranks} == {0, 1, 2, 77}
+    assert report.incidents[0].count == job_of(tmp_path, storm * 2, 1 << 30).analyze().incidents[0].count + 1

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from faultlens.browsing.line_sets import LineSet
 from faultlens.browsing.shown_lines import demangled
-from faultlens.browsing.terminal import without_escapes
 from faultlens.control import Control
+from faultlens.reading.escapes import without_escapes
 from faultlens.reading.logfile import LogFile
 
 COPIED_BYTES = 64 << 20

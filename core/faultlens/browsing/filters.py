@@ -10,8 +10,8 @@ from faultlens.browsing.line_facts import FactReader
 from faultlens.browsing.line_sets import LineSet, Mask
 from faultlens.browsing.matching import Query, matcher_for, searchable
 from faultlens.browsing.sweeps import Sweep
-from faultlens.browsing.terminal import pieces
 from faultlens.control import Control
+from faultlens.reading.escapes import pieces
 from faultlens.reading.logfile import Block, LogFile
 
 

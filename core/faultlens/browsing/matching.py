@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 from faultlens.browsing.bitstreams import Program, Unsuited, lines_at
 from faultlens.browsing.line_sets import Mask
 from faultlens.browsing.literals import Literal
-from faultlens.browsing.terminal import without_escapes
 from faultlens.control import Control
 from faultlens.patterns import PatternError
+from faultlens.reading.escapes import without_escapes
 from faultlens.reading.logfile import Block
+from faultlens.reading.searching import replaced
 
 # Hits in a block beyond which bit streams are quicker than a call for each, and than two calls for each.
 _FEW_HITS = 800
@@ -54,7 +55,7 @@ def searchable(block: Block) -> bytes:
         return block.data
     data = without_escapes(block.data)
     if not data.isascii():
-        data = data.replace(b"\xc2\xa0", b" ")
+        data = replaced(data, b"\xc2\xa0", b" ")
         data = data.removeprefix(b"\xef\xbb\xbf") if block.number == 0 else data
     if len(data) < len(block.data) and not block.data.endswith(b"\n"):
         data += b"\n"  # or a last line of nothing but codes would vanish

@@ -7,9 +7,10 @@ from itertools import compress
 
 from faultlens.browsing.cells import Cells
 from faultlens.browsing.matching import Matcher
-from faultlens.browsing.terminal import ESCAPE, Ink, ink_after, pieces, without_escapes
+from faultlens.browsing.terminal import Ink, ink_after
 from faultlens.i18n import _
 from faultlens.reading.encodings import character_start
+from faultlens.reading.escapes import ESCAPE, pieces, without_escapes
 from faultlens.reading.prefixes import split_prefix
 
 SHOWN_BYTES = 100_000

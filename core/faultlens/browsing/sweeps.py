@@ -35,7 +35,9 @@ class Sweep(ABC, Generic[T]):
         while not self.finished:
             size, done = self.log.size, 0
             # The last block is read again, as it may have ended in half a line.
-            with closing(examined(self.log, self._last_block, examine, control, parallel=self.parallel)) as results:
+            with closing(
+                examined(self.log, self._last_block, examine, control, lambda _result: self.parallel)
+            ) as results:
                 for block, length, result in results:
                     self._absorb(block, result)
                     self.lines_done = block.first_line + block.line_count - 1

@@ -8,13 +8,14 @@ import html
 import json
 import re
 
-_ESCAPES = re.compile(
-    rb"\x1b(?:\[[0-9;:?<=>]{0,64}[ -/]?[@-~]|\][^\x07\x1b\n]{0,512}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>M78])?"
-)
+from faultlens.reading.escapes import without_escapes
+from faultlens.reading.searching import holds, replaced
+
 # What is left of a colour code once a web page or syslog has had the escape character.
 _SPELLED_COLOURS = re.compile(rb"(?:\xef\xbf\xbd|\xe2\x90\x9b|\^\[|#033)\[[0-9;]{0,24}m")
 _ENTITY = re.compile(rb"&(?:amp;)?(?:lt|gt|amp|quot|apos|nbsp|[lr][sd]quo|#[0-9]{2,6}|#[xX][0-9a-fA-F]{2,5});")
 _DOCKER_HEAD = b'{"log":"'
+_DOCKER_TAIL = b'","stream":"'
 _DOCKER_LINE = re.compile(
     rb'^\{"log":"(.*?)(?:\\r)?(?:\\n)?","stream":"\w{1,8}"(?:,"time":"([^"\n]{1,40})")?\}\r?$', re.M
 )
@@ -35,16 +36,14 @@ _LOOKALIKES = {
     "\u200b": "",
     "\ufeff": "",
 }
-_LOOKALIKE_BYTES = [(old.encode(), new.encode()) for old, new in _LOOKALIKES.items()]
+_LOOKALIKES_BY_LEAD = {
+    lead: [(old.encode(), new.encode()) for old, new in _LOOKALIKES.items() if old.encode().startswith(lead)]
+    for lead in dict.fromkeys(old.encode()[:2] for old in _LOOKALIKES)
+}
 
 
-def clean(data: bytes, plain: bool = False) -> bytes:
-    """Clean UTF-8 text, which is `plain` if it is known to be ASCII without NULs or escape codes.
-
-    Each step is behind a one-byte search, so an ordinary block costs almost nothing.
-    """
-    if plain and b"&" not in data and b"\\" not in data:
-        return data
+def clean(data: bytes) -> bytes:
+    """Clean UTF-8 text. Each step is behind a one-byte search, so ordinary text costs almost nothing."""
     if b"\0" in data:
         data = data.replace(b"\0", b"")
     if b"&" in data:
@@ -52,11 +51,22 @@ def clean(data: bytes, plain: bool = False) -> bytes:
     if b"\\" in data:
         data = _unescape_json(data)
     if b"\x1b" in data:
-        data = _ESCAPES.sub(b"", data)
+        data = without_escapes(data)
     if not data.isascii():
-        for old, new in _LOOKALIKE_BYTES:
-            data = data.replace(old, new)
+        for lead, pairs in _LOOKALIKES_BY_LEAD.items():
+            for old, new in pairs if holds(data, lead) else ():
+                data = replaced(data, old, new)
     return data
+
+
+def clean_for_scanning(data: bytes, plain: bool) -> bytes:
+    """A block with all the text that `clean` would show. It is `plain` if it is ASCII without NULs or escape codes."""
+    if plain and b"&" not in data and b"\\" not in data:
+        return data
+    # Most of Docker's lines have no other escape, and their wrapping hides nothing.
+    for ending in (b"\\n", b"\\r") if b"\\" in data else ():
+        data = replaced(data, ending + _DOCKER_TAIL, _DOCKER_TAIL)
+    return clean(data)
 
 
 def clean_text(text: str) -> str:
@@ -74,12 +84,21 @@ def _entity(match: re.Match[bytes]) -> bytes:
 
 
 def _unescape_json(data: bytes) -> bytes:
-    if b"\\n" not in data and b'\\"' not in data and b"\\u" not in data:
+    if not any(holds(data, escape) for escape in (b"\\n", b'\\"', b"\\u", _DOCKER_HEAD)):
         return data
-    return b"\n".join(_unescape_line(line) if b"\\" in line else line for line in data.split(b"\n"))
+    parts: list[bytes] = []
+    done = 0
+    while (at := data.find(b"\\", done)) >= 0:
+        start, end = data.rfind(b"\n", 0, at) + 1, data.find(b"\n", at)
+        end = len(data) if end < 0 else end
+        parts += data[done:start], _unescape_line(data[start:end])
+        done = end
+    return b"".join([*parts, data[done:]])
 
 
 def _unescape_line(line: bytes) -> bytes:
+    if b'"' not in line and b"recent call" not in line:  # such as a Windows path
+        return line
     if line.startswith(_DOCKER_HEAD) and (docker := _DOCKER_LINE.match(line)):
         time = docker[2] + b" " if docker[2] else b""
         return time + _unescape(docker[1])

@@ -17,7 +17,7 @@ import stringzilla
 from faultlens import limits
 from faultlens.i18n import _
 from faultlens.reading.encodings import Decoder
-from faultlens.reading.newlines import count_newlines
+from faultlens.reading.searching import count_newlines
 from faultlens.reading.storage import Hold, Storage
 
 BLOCK_BYTES = 1 << 20

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from faultlens.browsing.line_sets import LineSet
 from faultlens.browsing.matching import Query, matcher_for
 from faultlens.browsing.search import search_log
-from faultlens.browsing.terminal import without_escapes
 from faultlens.control import Control
 from faultlens.patterns import PatternError
+from faultlens.reading.escapes import without_escapes
 from faultlens.reading.logfile import LogFile
 from faultlens_gui.jobs.progress import NestedControl, Progress
 from faultlens_gui.jobs.rows import LineList, LineNode

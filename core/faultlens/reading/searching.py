@@ -1,0 +1,27 @@
+"""Quick searches of a block. Those of `bytes` take up to ten times as long, and also hold Python's lock."""
+
+import stringzilla
+
+_SAMPLED_BYTES = 512
+_SHORT_LINE_BYTES = 26
+
+
+def holds(data: bytes, text: bytes) -> bool:
+    return bool(stringzilla.find(data, text) >= 0)
+
+
+def replaced(data: bytes, old: bytes, new: bytes) -> bytes:
+    parts = stringzilla.split(data, old)
+    return new.join(parts) if len(parts) > 1 else data
+
+
+def count_newlines(data: bytes, start: int, end: int) -> int:
+    """StringZilla's time goes by the line and that of `bytes` by the byte, so each gets the text that suits it.
+
+    NumPy is no quicker, and its import takes longer than analyzing a small log.
+    """
+    sample_end = min(start + _SAMPLED_BYTES, end)
+    sampled = data.count(b"\n", start, sample_end)
+    if sampled * _SHORT_LINE_BYTES > _SAMPLED_BYTES or sample_end == end:
+        return sampled + data.count(b"\n", sample_end, end)
+    return sampled + int(stringzilla.count(data, b"\n", sample_end, end))

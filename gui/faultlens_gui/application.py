@@ -95,6 +95,7 @@ def _close_on_signals(window: "MainWindow") -> None:
     def close(number: int, frame: object) -> None:
         signal.signal(number, signal.SIG_DFL)
         QTimer.singleShot(0, window, window.close)
+        QTimer.singleShot(0, window, QApplication.quit)  # closing does not, if the window has yet to be shown
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, close)

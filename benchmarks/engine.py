@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from make_logs import AWKWARD
-from measuring import FAULTLENS, Cost, cost_of, show, warm
+from measuring import FAULTLENS, RUNS, Cost, cost_of, show, warm
 
 SEARCHES = (
     "cannot be multiplied",
@@ -60,12 +60,18 @@ def analyze(path: Path, runs: int = 3) -> Cost:
 
 
 def measure(folder: Path) -> None:
-    ours = {}
+    """Rivals run in turns, as a shared machine's speed drifts by more than the margins."""
     for name, target in (("plain", 5), ("storm", 3)):
         warm(path := folder / f"{name}.log")
-        ours[name] = cost = analyze(path)
-        lnav = cost_of(["lnav", "-n", "-c", ":filter-in cannot be multiplied", path], runs=1)
-        lowest = min(float(cost_of([sys.executable, __file__, "--floor", path], 1).output) for _ in range(3))
+        rounds = [
+            (
+                analyze(path, runs=1),
+                cost_of(["lnav", "-n", "-c", ":filter-in cannot be multiplied", path], runs=1),
+                float(cost_of([sys.executable, __file__, "--floor", path], runs=1).output),
+            )
+            for _ in range(RUNS)
+        ]
+        cost, lnav, lowest = (sorted(column)[RUNS // 2] for column in zip(*rounds, strict=True))
         show(
             f"{name}: lnav's time over ours",
             lnav.seconds / cost.seconds,
@@ -75,14 +81,13 @@ def measure(folder: Path) -> None:
         )
         show(f"{name}: our time over the floor's", cost.seconds / lowest, 2, f"floor {lowest:.2f} s")
         show(f"{name}: peak memory, MiB", cost.mib, 200)
-    plain = ours["plain"]
     for name in AWKWARD:
         warm(path := folder / f"{name}.log")
-        cost = analyze(path, runs=1)
+        warm(folder / "plain.log")
+        cost, plain = analyze(path, runs=1), analyze(folder / "plain.log", runs=1)
         print(f"{name}: {cost.seconds / plain.seconds:.1f} times the plain log's time, {cost.mib:.0f} MiB", flush=True)
     warm(*(folder / "ranks").iterdir())
     warm(folder / "plain.log")
-    # In turns, as the machine's speed drifts by more than the margin.
     turns = [(analyze(folder / "ranks", runs=1), analyze(folder / "plain.log", runs=1)) for _ in range(5)]
     ranks = turns[0][0]
     show(
@@ -92,12 +97,11 @@ def measure(folder: Path) -> None:
         f"{ranks.seconds:.2f} s, {ranks.mib:.0f} MiB",
     )
     for pattern in SEARCHES:
-        ripgrep = cost_of(["rg", "--count", pattern, folder / "plain.log"])
-        runs = [
-            cost_of([sys.executable, __file__, "--search", pattern, folder / "plain.log"], 1).output.split()
-            for _ in range(3)
-        ]
-        seconds, count = sorted((float(seconds), int(count)) for seconds, count in runs)[1]
+        commands = ["rg", "--count"], [sys.executable, __file__, "--search"]
+        runs = [[cost_of([*command, pattern, folder / "plain.log"], 1) for command in commands] for _ in range(5)]
+        ripgrep = sorted(theirs for theirs, _ in runs)[2]
+        printed = (own.output.split() for _, own in runs)
+        seconds, count = sorted((float(seconds), int(count)) for seconds, count in printed)[2]
         if count != int(ripgrep.output or 0):
             raise SystemExit(f"{pattern}: {count} lines, and ripgrep finds {ripgrep.output}")
         show(
@@ -106,7 +110,10 @@ def measure(folder: Path) -> None:
     if (path := folder / "huge.log").exists():
         warm(path)
         huge = analyze(path, runs=1)
-        show("10 GiB over 1 GiB: time", huge.seconds / plain.seconds, 11, f"{huge.seconds:.1f} s")
+        warm(folder / "plain.log")
+        show(
+            "10 GiB over 1 GiB: time", huge.seconds / analyze(folder / "plain.log").seconds, 11, f"{huge.seconds:.1f} s"
+        )
         show("10 GiB over 1 GiB: memory", huge.mib / plain.mib, 2, f"{huge.mib:.0f} MiB")
 
 

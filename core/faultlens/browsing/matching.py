@@ -23,9 +23,9 @@ from faultlens.reading.logfile import Block
 from faultlens.reading.searching import replaced
 
 # Hits in a block beyond which bit streams are quicker than a call for each, and than two calls for each.
-_FEW_HITS = 800
-_FEW_DOUBTFUL_HITS = 60
-_SECONDS_PER_FOUGHT_HIT = 2e-6
+_FEW_HITS = 1_600
+_FEW_DOUBTFUL_HITS = 120
+_SECONDS_PER_FOUGHT_HIT = 1.5e-6
 _FADING = 0.95
 # Anything with which Hyperscan could match a line end, or differ from RE2.
 _DOUBTFUL = re.compile(r"\\[^dwb.^$|?*+(){}\[\]\\/-]|\[[^\w\\]|\(\?[^:]|[\0-\x1f]")

@@ -20,7 +20,8 @@ from faultlens.reading.encodings import Decoder
 from faultlens.reading.searching import count_newlines
 from faultlens.reading.storage import Hold, Storage
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 2 << 20  # at half this, hand-overs of Python's lock make a search a fifth slower
+LARGEST_ORDINARY_BLOCK = 3 << 20  # a larger one holds a huge line
 _LAST_BLOCK_SLACK = 1.25  # a block for a few last lines would cost as many calls as a full one
 _PAGE_BYTES = 1 << 16
 _PEEK_BYTES = 1 << 12

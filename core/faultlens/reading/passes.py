@@ -13,7 +13,7 @@ from faultlens.sharing import shared
 T = TypeVar("T")
 
 _WORTH_A_HELPER_BLOCKS = 4
-_WORKING_BYTES = 8 << 20
+_WORKING_BYTES = 16 << 20
 
 
 def examined(

@@ -19,7 +19,7 @@ _KEEP_ALL_LINES = 600  # thinning starts only beyond this
 _KEEP_PER_TEMPLATE = 16
 TEMPLATES_PER_NEEDLE = 4_000
 _KEEP_LAST = 50
-_STORM_HITS = 2_000  # in a block
+_STORM_HITS = 4_000  # in a block
 
 
 class Place(NamedTuple):

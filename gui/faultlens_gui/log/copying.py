@@ -6,11 +6,11 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from faultlens.browsing.excerpts import COPIED_BYTES, Excerpt, excerpt
+from faultlens.reading.logfile import LARGEST_ORDINARY_BLOCK
 from faultlens_gui.log.background import Worker
 from faultlens_gui.log.view import LogView
 
 _LINES_AT_ONCE = 1000
-_BYTES_AT_ONCE = 2 << 20
 
 
 def selected_text(view: LogView) -> str:
@@ -45,7 +45,7 @@ class Copier(QObject):
             partial=in_part, numbered=numbered, demangle=document.texts.demangle,
         )  # fmt: skip
         sizes = (document.log.block_extent(line)[2] for line in range(start.line, last + 1))
-        if last - start.line < _LINES_AT_ONCE and max(sizes, default=0) < _BYTES_AT_ONCE:
+        if last - start.line < _LINES_AT_ONCE and max(sizes, default=0) < LARGEST_ORDINARY_BLOCK:
             self.worker.cancel()
             self._deliver(work())
         else:

@@ -9,11 +9,10 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from faultlens.browsing.matching import Matcher
 from faultlens.browsing.shown_lines import ShownLine, show_line
 from faultlens.control import Control
-from faultlens.reading.logfile import LogFile
+from faultlens.reading.logfile import LARGEST_ORDINARY_BLOCK, LogFile
 from faultlens_gui.log.background import Worker
 
 _LONG_LINE_BYTES = 8 << 10
-_LARGE_BLOCK_BYTES = 2 << 20
 _SMALL_LOG_BYTES = 256 << 10
 _SECONDS_PER_TURN = 0.01
 _CACHED_LINES = 1500
@@ -49,7 +48,7 @@ class Texts(QObject):
         if not self._spent:
             self._turn.start()
         in_time = self._spent < _SECONDS_PER_TURN or self._log.size < _SMALL_LOG_BYTES
-        if in_time and self._log.block_extent(line)[2] < _LARGE_BLOCK_BYTES:
+        if in_time and self._log.block_extent(line)[2] < LARGEST_ORDINARY_BLOCK:
             started = time.monotonic()
             if len(raw := self._raw(line)) < _LONG_LINE_BYTES:
                 shown = show_line(raw, self.demangle, self._wanted_in(line))
@@ -75,7 +74,7 @@ class Texts(QObject):
         try:
             # A huge line is a block to itself, and splitting that would only copy it.
             if (
-                size > _LARGE_BLOCK_BYTES
+                size > LARGEST_ORDINARY_BLOCK
                 and following == first + 1
                 and (block := self._log.block(self._log.block_of(line)))
             ):

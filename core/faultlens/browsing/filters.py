@@ -41,7 +41,6 @@ class Filtering(Sweep[tuple[Mask, Mask]]):
         self._needs_facts = bool(wanted.hidden_levels or wanted.ranks or wanted.times)
         self._reader: FactReader | None = None
         self._last_kept: dict[int, int | None] = {}  # by block, the hash of the last line kept so far
-        self.parallel = not (self._needs_facts or find_repeats)
 
     def _examine(self, block: Block, control: Control) -> tuple[Mask, Mask]:
         kept = np.full(block.line_count, not self._include)
@@ -62,6 +61,10 @@ class Filtering(Sweep[tuple[Mask, Mask]]):
             if times := self._wanted.times:
                 kept &= (facts.times >= times[0]) & (facts.times <= times[1])
         return kept, self._repeats(block.number, data, kept) if self._find_repeats else np.zeros_like(kept)
+
+    def _suits_two_threads(self) -> bool:
+        in_any_order = not (self._needs_facts or self._find_repeats)
+        return in_any_order and all(matcher.suits_two_threads for matcher in (*self._include, *self._exclude))
 
     def _absorb(self, block: Block, result: tuple[Mask, Mask]) -> None:
         self.repeats.assign(block.first_line, result[1])

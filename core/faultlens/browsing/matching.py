@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -25,6 +25,7 @@ from faultlens.reading.searching import replaced
 # Hits in a block beyond which bit streams are quicker than a call for each, and than two calls for each.
 _FEW_HITS = 1_600
 _FEW_DOUBTFUL_HITS = 120
+_FEW_LITERAL_HITS = 400  # and beyond which following the rarest byte of plain text is
 _SECONDS_PER_FOUGHT_HIT = 1.5e-6
 _FADING = 0.95
 # Anything with which Hyperscan could match a line end, or differ from RE2.
@@ -93,18 +94,22 @@ class Matcher:
             runs = f"(?:{escaped(text)})+" if not query.word else escaped(text).join(f"(?a:{edge})" for edge in edges)
             self._runs = re.compile(runs, 0 if self._case else re.IGNORECASE)
         self._doubtful = query.regex and bool(_DOUBTFUL.search(text))
-        self._few = _FEW_DOUBTFUL_HITS if self._doubtful else _FEW_HITS
         self._common = False
         self._program: Program | None = None
         with suppress(Unsuited):
             self._program = Program(self._pattern, not self._case)
         plain = text.isprintable() and text and self._pattern == escaped(text)
         self._literal = Literal(text, not self._case) if plain else None
+        self._few = _FEW_DOUBTFUL_HITS if self._doubtful else _FEW_LITERAL_HITS if plain else _FEW_HITS
         self._databases: list[Any] = []
         self._compiling = threading.Lock()
         self._recent_hits = self._recent_seconds = 0.0
-        self._one_at_a_time = threading.Lock()
         self._thread = threading.local()
+
+    @property
+    def suits_two_threads(self) -> bool:
+        """Not while hits take most of the time: each takes Python's lock, and two threads would fight over it."""
+        return self._common or self._recent_hits * _SECONDS_PER_FOUGHT_HIT <= self._recent_seconds
 
     def spans(self, text: str, start: int = 0, end: int | None = None) -> list[tuple[int, int]]:
         """The first matches in part of a line. Matches that touch are one."""
@@ -179,12 +184,9 @@ class Matcher:
             hits.append(end)
             return len(hits) > self._few
 
-        hits_take_the_time = self._recent_hits * _SECONDS_PER_FOUGHT_HIT > self._recent_seconds
         started = time.thread_time()
         try:
-            # Each hit takes Python's lock, and two threads that fight over it are slower than one.
-            with self._one_at_a_time if hits_take_the_time else nullcontext():
-                database.scan(data, match_event_handler=on_hit, scratch=self._thread.scratch)
+            database.scan(data, match_event_handler=on_hit, scratch=self._thread.scratch)
         except hyperscan.ScanTerminated:
             return None
         finally:

@@ -76,8 +76,6 @@ def metric_names(log: LogFile, control: Control | None = None) -> list[str]:
 
 
 class Extraction(Sweep[_Part]):
-    parallel = True
-
     def __init__(self, log: LogFile, name: str) -> None:
         super().__init__(log)
         self.name = name[:LONGEST_NAME]
@@ -101,6 +99,9 @@ class Extraction(Sweep[_Part]):
         lines, values = lines[finite], values[finite]
         kept = _extremes(values, self.log.size // _BYTES_PER_BUCKET_VALUE)
         return _Part(lines[kept], values[kept], len(finite), first_nan)
+
+    def _suits_two_threads(self) -> bool:
+        return True
 
     def _absorb(self, block: Block, result: _Part) -> None:
         self._parts[block.number :] = [result]

@@ -10,8 +10,6 @@ from faultlens.reading.logfile import Block, LogFile
 class Search(Sweep[Mask]):
     """`found` fills up, from the first line on, while `run` works."""
 
-    parallel = True
-
     def __init__(self, log: LogFile, query: Query) -> None:
         super().__init__(log)
         self.matcher = matcher_for(query)
@@ -19,6 +17,9 @@ class Search(Sweep[Mask]):
 
     def _examine(self, block: Block, control: Control) -> Mask:
         return self.matcher.lines(searchable(block), block.line_count, control)
+
+    def _suits_two_threads(self) -> bool:
+        return self.matcher.suits_two_threads
 
     def _absorb(self, block: Block, result: Mask) -> None:
         self.found.assign(block.first_line, result)

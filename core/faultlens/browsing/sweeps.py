@@ -14,8 +14,6 @@ T = TypeVar("T")
 class Sweep(ABC, Generic[T]):
     """Another thread may read the results while `run` adds to them. A truncated or rotated log needs a new sweep."""
 
-    parallel = False  # `_examine` needs nothing from the block before
-
     def __init__(self, log: LogFile) -> None:
         self.log = log
         self.lines_done = 0
@@ -36,7 +34,7 @@ class Sweep(ABC, Generic[T]):
             size, done = self.log.size, 0
             # The last block is read again, as it may have ended in half a line.
             with closing(
-                examined(self.log, self._last_block, examine, control, lambda _result: self.parallel)
+                examined(self.log, self._last_block, examine, control, lambda _result: self._suits_two_threads())
             ) as results:
                 for block, length, result in results:
                     self._absorb(block, result)
@@ -55,6 +53,10 @@ class Sweep(ABC, Generic[T]):
     @abstractmethod
     def _absorb(self, block: Block, result: T) -> None:
         """Called in order, with the block's data dropped. It may be called again for the last block."""
+
+    def _suits_two_threads(self) -> bool:
+        """Only where `_examine` needs nothing from the block before."""
+        return False
 
     def _conclude(self, control: Control) -> None:
         """Called after the last block."""

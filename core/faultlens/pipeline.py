@@ -67,9 +67,27 @@ class Pipeline:
         )
 
     def _examine(self, catalog: Catalog, control: Control) -> list[Findings]:
+        """Only once all are scanned: this is all Python, and would fight the scans for Python's lock."""
+        files = []
+        for index, (log, hits) in enumerate(zip(self._logs, self._scan_all(catalog, control), strict=True)):
+            with log.kept_open():
+                files.append(findings := examine(index, log, hits, catalog, control))
+                if len(self._logs) > 1:
+                    findings.edges()  # read now, while their pages are cached
+            if hits.overflowed:
+                findings.blocks.note(
+                    _(
+                        "Past the limit of {limit} different lines of one kind, only the last are examined.",
+                        limit=TEMPLATES_PER_NEEDLE,
+                    )
+                )
+            log.drop_cache()  # or a job of a thousand files would keep pages of each
+        return files
+
+    def _scan_all(self, catalog: Catalog, control: Control) -> list[Hits]:
         if catalog is not self._catalog:
             self._catalog, self._scans = catalog, {}
-        files = []
+        found = []
         total, done = sum(log.size for log in self._logs), 0
         quiet = Control(lambda _scanned, _size: control.check())
         within_file = Control(lambda scanned, _size: control.report(done + scanned, total))
@@ -81,22 +99,10 @@ class Pipeline:
 
         with closing(shared(partial(scan_if_small, index) for index in range(len(self._logs)))) as ahead:
             for index, log in enumerate(self._logs):
-                hits = next(ahead) or self._scan(index, catalog).run(within_file)
-                with log.kept_open():
-                    files.append(examine(index, log, hits, catalog, control))
-                    if len(self._logs) > 1:
-                        files[-1].edges()  # read now, while their pages are cached
-                if hits.overflowed:
-                    files[-1].blocks.note(
-                        _(
-                            "Past the limit of {limit} different lines of one kind, only the last are examined.",
-                            limit=TEMPLATES_PER_NEEDLE,
-                        )
-                    )
-                log.drop_cache()  # or a job of a thousand files would keep pages of each
+                found.append(next(ahead) or self._scan(index, catalog).run(within_file))
                 done += log.size
                 control.report(done, total)
-        return files
+        return found
 
     def _scan(self, index: int, catalog: Catalog) -> LogScan:
         if index not in self._scans:

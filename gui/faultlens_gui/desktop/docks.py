@@ -1,5 +1,7 @@
 """The area in which panes dock around the log."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
@@ -27,15 +29,19 @@ class Dock(QDockWidget):
         if isinstance(pane, Pane | Deferred):
             pane.set_uncovered(False)
             self.visibilityChanged.connect(pane.set_uncovered)
-        caption = label(title, "muted", bold=True, wrap=False)
+        self._no_bar = framed(row())
+        self.show_title(home != BOTTOM)
+
+    @cached_property
+    def _bar(self) -> QWidget:
+        """Made on first use, as a pane among tabs has none."""
+        caption = label(self.windowTitle(), "muted", bold=True, wrap=False)
         caption.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        close = icon_button("close", self.tr("Hide {pane}").format(pane=title), self.close)
+        close = icon_button("close", self.tr("Hide {pane}").format(pane=self.windowTitle()), self.close)
         close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = row(caption, None, close)
         layout.setContentsMargins(10, 0, 2, 0)
-        self._bar, self._no_bar = framed(layout), framed(row())
-        self._no_bar.setParent(self)
-        self.show_title(True)
+        return framed(layout)
 
     def show_title(self, shown: bool) -> None:
         bar = self._bar if shown else self._no_bar

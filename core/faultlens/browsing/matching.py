@@ -26,7 +26,7 @@ from faultlens.reading.searching import replaced
 _FEW_HITS = 1_600
 _FEW_DOUBTFUL_HITS = 120
 _FEW_LITERAL_HITS = 400  # and beyond which following the rarest byte of plain text is
-_SECONDS_PER_FOUGHT_HIT = 1e-6
+_SECONDS_PER_FOUGHT_HIT = 1.25e-6
 _FADING = 0.95
 # Anything with which Hyperscan could match a line end, or differ from RE2.
 _DOUBTFUL = re.compile(r"\\[^dwb.^$|?*+(){}\[\]\\/-]|\[[^\w\\]|\(\?[^:]|[\0-\x1f]")

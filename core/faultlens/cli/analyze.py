@@ -4,14 +4,17 @@ import argparse
 import shutil
 import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from faultlens.cli.console import complain, progress, wants_colour
 from faultlens.job import Job
 from faultlens.knowledge.loading import load_knowledge
 from faultlens.reports.dossier import Dossier, gather
-from faultlens.reports.redaction import Redactor
 from faultlens.reports.rendering import Output
 from faultlens.reports.text import WIDTH
+
+if TYPE_CHECKING:
+    from faultlens.reports.redaction import Redactor
 
 FAILURE_FOUND = 1
 UNREADABLE = 2
@@ -45,16 +48,20 @@ def run(arguments: argparse.Namespace) -> int:
     return status
 
 
-def prepare(arguments: argparse.Namespace) -> tuple[Output, Redactor | None]:
+def prepare(arguments: argparse.Namespace) -> tuple[Output, "Redactor | None"]:
     """Warns of bad signature files, and suits the output to where it goes."""
-    redactor = Redactor() if arguments.redact else None
+    redactor = None
+    if arguments.redact:
+        from faultlens.reports.redaction import Redactor
+
+        redactor = Redactor()
     for problem in map(str, load_knowledge(arguments.signatures).problems):
         complain(redactor.redact(problem) if redactor else problem)
     columns = shutil.get_terminal_size().columns if sys.stdout.isatty() else WIDTH
     return Output(arguments.format, wants_colour(), max(min(columns, WIDTH), _NARROWEST)), redactor
 
 
-def _analyzed(paths: Sequence[str], arguments: argparse.Namespace, redactor: Redactor | None) -> Dossier:
+def _analyzed(paths: Sequence[str], arguments: argparse.Namespace, redactor: "Redactor | None") -> Dossier:
     with progress() as control, Job.open(paths, encoding=arguments.encoding, control=control) as job:
         report = job.analyze(signatures=arguments.signatures, symbols=arguments.symbols, control=control)
         if redactor:

@@ -5,13 +5,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from faultlens.comparison.model import Comparison
 from faultlens.model import LineRef, Report
 from faultlens.reports.dossier import Dossier
+
+if TYPE_CHECKING:
+    from faultlens.comparison.model import Comparison
 
 SCHEMA = 1
 
@@ -26,7 +28,7 @@ def render_json(dossier: Dossier, *, one_line: bool = False) -> str:
     return _dumped(_with_context(dossier), one_line)
 
 
-def render_comparison_json(comparison: Comparison, context: tuple[LineRef, ...]) -> str:
+def render_comparison_json(comparison: "Comparison", context: tuple[LineRef, ...]) -> str:
     """`good` and `bad` are whole reports, and `context` is the bad run's."""
     document = _object(replace(comparison, good=Report(), bad=Report()))
     document |= {

@@ -2,22 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from faultlens.comparison.model import Comparison
 from faultlens.model import LineRef
-from faultlens.reports.comparison_layout import lay_out_comparison
 from faultlens.reports.document import Document
 from faultlens.reports.dossier import Dossier
 from faultlens.reports.json_report import render_comparison_json, render_json
 from faultlens.reports.layout import lay_out
-from faultlens.reports.markdown import write_markdown
-from faultlens.reports.page import write_html
 from faultlens.reports.text import WIDTH, write_text
-from faultlens.reports.triage_layout import lay_out_each
+
+if TYPE_CHECKING:
+    from faultlens.comparison.model import Comparison
 
 
 @dataclass(frozen=True, slots=True)
 class Output:
+    """The rarer layouts and formats are imported on use, to keep `faultlens analyze` quick to start."""
+
     format: str = "text"  # or "json", "markdown" or "html"
     colour: bool = False
     width: int = WIDTH
@@ -28,15 +29,22 @@ class Output:
     def each(self, names: Sequence[str], dossiers: Sequence[Dossier]) -> str:
         if self.format == "json":
             return "".join(render_json(dossier, one_line=True) for dossier in dossiers)
+        from faultlens.reports.triage_layout import lay_out_each
+
         return self._write(lay_out_each(names, dossiers))
 
-    def comparison(self, comparison: Comparison, context: tuple[LineRef, ...]) -> str:
+    def comparison(self, comparison: "Comparison", context: tuple[LineRef, ...]) -> str:
         """`context` is that of the bad run's dossier."""
         if self.format == "json":
             return render_comparison_json(comparison, context)
+        from faultlens.reports.comparison_layout import lay_out_comparison
+
         return self._write(lay_out_comparison(comparison, context))
 
     def _write(self, document: Document) -> str:
         if self.format == "text":
             return write_text(document, colour=self.colour, width=self.width)
+        from faultlens.reports.markdown import write_markdown
+        from faultlens.reports.page import write_html
+
         return {"markdown": write_markdown, "html": write_html}[self.format](document)

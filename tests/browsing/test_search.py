@@ -153,7 +153,7 @@ def test_cancelling_stops_within_a_few_blocks_and_leaves_no_thread(log_of):
     with pytest.raises(Cancelled):
         search_log(log, Query("line"), control)
     assert 20 < log.block_count < 40
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("sweep")]
+    assert not [thread for thread in threading.enumerate() if thread.name == "helper"]
 
 
 @given(st.lists(st.integers(0, 130), max_size=8), st.data())

@@ -111,9 +111,8 @@ def measure(folder: Path) -> None:
         warm(path)
         huge = analyze(path, runs=1)
         warm(folder / "plain.log")
-        show(
-            "10 GiB over 1 GiB: time", huge.seconds / analyze(folder / "plain.log").seconds, 11, f"{huge.seconds:.1f} s"
-        )
+        plain = analyze(folder / "plain.log")
+        show("10 GiB over 1 GiB: time", huge.seconds / plain.seconds, 11, f"{huge.seconds:.1f} s")
         show("10 GiB over 1 GiB: memory", huge.mib / plain.mib, 2, f"{huge.mib:.0f} MiB")
 
 

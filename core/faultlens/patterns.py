@@ -37,7 +37,7 @@ def _found(method: _Method, text: str) -> re.Match[str] | None:
 
 @lru_cache(maxsize=2048)
 def _remembered(method: _Method, text: str) -> re.Match[str] | None:
-    """Ranks and threads print the same lines, and a call into RE2 costs twenty times a look-up."""
+    """Ranks and threads print the same lines, and a call into RE2 costs far more than a look-up."""
     return method(text)
 
 

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication
 
 from faultlens.folders import config_folder
 from faultlens.i18n import _
-from faultlens.i18n import language as spoken_language
 from faultlens.version import __version__
 from faultlens_gui.desktop import single_instance
 from faultlens_gui.desktop.internal_errors import ErrorReporter
@@ -51,19 +50,20 @@ def run(paths: Sequence[str], language: str | None, head_start: HeadStart | None
     app.setWindowIcon(application_icon())
     install_language(app, choose_language(language, settings.language))
     if head_start:
-        folders = settings.signature_folders, settings.symbol_folders
-        head_start.ask(Question(unique_paths(paths), None, spoken_language(), *folders))
+        head_start.ask(Question.about(unique_paths(paths), None, settings))
     settings.apply_look()
 
-    window = _make_window(state)
+    # Imported here, so that a launch that only hands its files over is quick.
+    from faultlens_gui.first_frame import show_diagnosis_first, show_ready_for_logs
+    from faultlens_gui.window import MainWindow
+
+    window = MainWindow(state)
     sys.excepthook = ErrorReporter(window).report
     if not guest:
         listener = single_instance.Listener(config, window)
         listener.received.connect(window.come_forward)
         app.aboutToQuit.connect(listener.close)
     _close_on_signals(window)
-    from faultlens_gui.first_frame import show_diagnosis_first, show_ready_for_logs
-
     window.start(paths, head_start)
     (show_diagnosis_first if head_start else show_ready_for_logs)(window)
     gc.freeze()  # all this lasts, and a collection that walks it is a visible stall
@@ -75,13 +75,6 @@ def run(paths: Sequence[str], language: str | None, head_start: HeadStart | None
         atexit._run_exitfuncs()
         os._exit(status)
     return status
-
-
-def _make_window(state: StateFile) -> "MainWindow":
-    """Imported here, so that a launch that only hands its files over is quick."""
-    from faultlens_gui.window import MainWindow
-
-    return MainWindow(state)
 
 
 def _lacks_display() -> bool:

@@ -47,7 +47,7 @@ class Gap:
 
     def restart(self) -> int | None:
         """The line at which a launcher restarts the job."""
-        stretches = [self._head] * (self.size > 0) + [self._tail] * (self.size > _EDGE_LINES)
+        stretches = self._head, self._tail
         return next((number for stretch in stretches for number in stretch.numbers(vocabulary().restart, 1)), None)
 
     def new_run(self, banners: bool) -> int | None:

@@ -54,7 +54,7 @@ def load_knowledge(folders: Sequence[str | Path] = ()) -> Knowledge:
 def signature_files(folder: Path) -> list[Path]:
     if folder.is_file():
         return [folder]
-    # Every analysis lists them, and `rglob` takes three times as long.
+    # Every analysis lists them, and `rglob` is slower.
     found = ((parent, name) for parent, _folders, names in os.walk(folder) for name in names if name.endswith(".toml"))
     return sorted((Path(*place) for place in found), key=lambda path: path.parts)
 

@@ -45,7 +45,7 @@ def _with_context(dossier: Dossier) -> dict[str, object]:
 def _dumped(document: dict[str, object], one_line: bool) -> str:
     text = json.dumps(document, ensure_ascii=False)
     if not one_line:
-        # Asked to indent, `json` leaves its C encoder and takes ten times as long.
+        # Asked to indent, `json` leaves its C encoder for a slow one in Python.
         indented = msgspec.json.format(text.encode(errors="surrogatepass"), indent=2)
         text = indented.decode(errors="surrogatepass")
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"

@@ -72,7 +72,7 @@ class Texts(QObject):
     def _raw(self, line: int) -> bytes:
         first, following, size = self._log.block_extent(line)
         try:
-            # A huge line is a block to itself, and splitting that would only copy it.
+            # A huge line is a block to itself, and read as a line it would stay in the log's cache.
             if (
                 size > LARGEST_ORDINARY_BLOCK
                 and following == first + 1

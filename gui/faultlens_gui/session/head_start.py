@@ -9,13 +9,16 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO, NamedTuple, NoReturn, Self
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple, NoReturn, Self
 
 from faultlens.control import Control
 from faultlens.errors import Cancelled
-from faultlens.i18n import speaking
+from faultlens.i18n import language, speaking
 from faultlens.model import Report
 from faultlens_gui.session.paths import can_reopen
+
+if TYPE_CHECKING:
+    from faultlens_gui.session.settings import Settings
 
 _SMALL_BYTES = 2 << 20
 _POLL_SECONDS = 0.05
@@ -29,6 +32,10 @@ class Question(NamedTuple):
     language: str
     signature_folders: tuple[str, ...]
     symbol_folders: tuple[str, ...]
+
+    @classmethod
+    def about(cls, paths: tuple[str, ...], encoding: str | None, settings: "Settings") -> Self:
+        return cls(paths, encoding, language(), settings.signature_folders, settings.symbol_folders)
 
 
 class HeadStart:

@@ -13,7 +13,6 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from faultlens.control import Control
-from faultlens.i18n import language
 from faultlens.job import Job
 from faultlens.model import Report
 from faultlens.reading.glimpse import Glimpse, glimpse
@@ -37,9 +36,6 @@ class Source:
     encoding: str | None = None
     # Pasted text or a core's export. It is written to the one path, so that it comes back after a restart.
     text: str | None = field(default=None, compare=False, repr=False)
-
-    def question(self, settings: Settings) -> Question:
-        return Question(self.paths, self.encoding, language(), settings.signature_folders, settings.symbol_folders)
 
 
 class Status(Enum):
@@ -127,7 +123,7 @@ class OpenJob(QObject):
             return
 
         def analyze(control: Control) -> tuple[Findings, bool]:
-            report = _report(job, source.question(settings), head_start, control)
+            report = _report(job, Question.about(source.paths, source.encoding, settings), head_start, control)
             return Findings(report), previous is None or previous.differs_from(report)
 
         self.outdated = self._again = False

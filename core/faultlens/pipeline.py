@@ -1,8 +1,7 @@
 """From a job's logs to its report: scan, parse, resolve symbols, diagnose."""
 
 from collections import Counter
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +18,6 @@ from faultlens.model import Correction, FileInfo, Report
 from faultlens.reading.flight_recorder import RecorderLog
 from faultlens.reading.inputs import Inputs
 from faultlens.reading.lines import Lines
-from faultlens.reading.passes import THREADS
 from faultlens.runs.chosen import with_chosen_causes
 from faultlens.runs.jobs import JobRun
 from faultlens.runs.machine import runs_with_reports
@@ -28,10 +26,9 @@ from faultlens.runs.processes import Process
 from faultlens.runs.quiet import with_quiet_failures
 from faultlens.runs.streams import streams_of
 from faultlens.scanning.hits import TEMPLATES_PER_NEEDLE, THINNING_LINES, Hits, LogScan
+from faultlens.scanning.job_scan import scan_all
 from faultlens.symbols.frames import describe
 from faultlens.symbols.symbolizer import Symbolized, symbolize
-
-_SMALL_BYTES = 8 << 20
 
 
 class Pipeline:
@@ -50,11 +47,11 @@ class Pipeline:
         ignored = ignored_templates(corrections)
         left_out = left_out_files(corrections, [log.name for log in self._logs])
         catalog = catalog_for(knowledge)
-        hits = self._scan_all(catalog, control)
+        hits = self._scan_all(range(len(self._logs)), catalog, control)
         while True:
             logs = [
-                self._unparsed(index) if index in left_out else self._parse(index, found, catalog, control, ignored)
-                for index, found in enumerate(hits)
+                self._unparsed(index) if index in left_out else self._parse(index, hits, catalog, control, ignored)
+                for index in range(len(self._logs))
             ]
             named = _name_frames(logs, symbols, control)
             streams = streams_of([log for log in logs if log.file not in left_out])
@@ -63,7 +60,7 @@ class Pipeline:
                 break
             self._read_in_full |= thinned
             self._scans = {index: scan for index, scan in self._scans.items() if index not in thinned}
-            hits = [self._scan(i, catalog).run(control) if i in thinned else found for i, found in enumerate(hits)]
+            hits |= self._scan_all(sorted(thinned), catalog, control)
         runs = [with_quiet_failures(run, knowledge, control) for run in runs]
         runs = with_chosen_causes(runs, streams, corrections)
         self.matched = {name for log in logs for name in log.matched}
@@ -87,11 +84,14 @@ class Pipeline:
         lines = Lines(self._logs[index])
         return ParsedLog(index, lines, Blocks(index, lines), {}, False, [])
 
-    def _parse(self, index: int, hits: Hits, catalog: Catalog, control: Control, ignored: frozenset[str]) -> ParsedLog:
+    def _parse(
+        self, index: int, scanned: dict[int, Hits], catalog: Catalog, control: Control, ignored: frozenset[str]
+    ) -> ParsedLog:
         """Only once all are scanned: this is all Python, and would fight the scans for the GIL."""
         log = self._logs[index]
         if isinstance(log, RecorderLog):
             return replace(parse_dump(index, log), ignored=ignored)
+        hits = scanned[index]
         with log.kept_open():
             parsed = parse_log(index, log, hits, catalog, control, ignored)
             if len(self._logs) > 1:
@@ -109,35 +109,19 @@ class Pipeline:
         log.drop_cache()  # or a job of a thousand files would keep pages of each
         return parsed
 
-    def _scan_all(self, catalog: Catalog, control: Control) -> list[Hits]:
+    def _scan_all(self, indexes: Iterable[int], catalog: Catalog, control: Control) -> dict[int, Hits]:
         if catalog is not self._catalog:
             self._catalog, self._scans = catalog, {}
-        found = []
-        total, done = sum(log.size for log in self._logs), 0
-        quiet = Control(lambda _scanned, _size: control.check())
-        within_file = Control(lambda scanned, _size: control.report(done + scanned, total))
+        scans = {index: self._scan(index) for index in indexes if not isinstance(self._logs[index], RecorderLog)}
+        found = scan_all(list(scans.values()), catalog.scanner, catalog.countable, control)
+        return dict(zip(scans, found, strict=True))
 
-        def scan_if_small(index: int) -> Hits | None:
-            """Small logs are scanned whole, ahead of their turn; a large one shares its blocks between the threads."""
-            if isinstance(self._logs[index], RecorderLog):
-                return Hits()
-            small = len(self._logs) > 1 and self._logs[index].size <= _SMALL_BYTES
-            return self._scan(index, catalog).run(quiet, parallel=False) if small else None
-
-        with ThreadPoolExecutor(THREADS) as pool:
-            ahead = (pool.map if len(self._logs) > 1 else map)(scan_if_small, range(len(self._logs)))
-            for index, log in enumerate(self._logs):
-                found.append(next(ahead) or self._scan(index, catalog).run(within_file))
-                done += log.size
-                control.report(done, total)
-        return found
-
-    def _scan(self, index: int, catalog: Catalog) -> LogScan:
+    def _scan(self, index: int) -> LogScan:
         log = self._logs[index]
         opening = opening_text(Lines(log))
         if index not in self._scans or self._scans[index].opening != opening:
             keep_all = limits.ERROR_LINES_PER_FILE if index in self._read_in_full else THINNING_LINES
-            self._scans[index] = LogScan(log, catalog.scanner, catalog.countable, opening, keep_all)
+            self._scans[index] = LogScan(log, opening, keep_all)
         return self._scans[index]
 
 

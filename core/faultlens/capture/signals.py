@@ -15,7 +15,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Self
 
-from faultlens.symbols.programs import deaf_to_suspension
+from faultlens.suspension import deaf_to_suspension
 
 _PASSED_ON = ("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2", "SIGALRM", "SIGBREAK")
 _JOB_CONTROL = ("SIGTSTP", "SIGCONT", "SIGWINCH")

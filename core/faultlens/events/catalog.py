@@ -9,6 +9,7 @@ import msgspec
 from faultlens.cache import cached
 from faultlens.formats.base import Format
 from faultlens.formats.registry import FORMATS
+from faultlens.knowledge.cues import cues
 from faultlens.knowledge.loading import Knowledge
 from faultlens.knowledge.schema import Anchor, Signature
 from faultlens.knowledge.vocabulary import EnvironmentRule, environment_rules
@@ -46,7 +47,7 @@ class Catalog:
             for anchor in block_format.anchors:
                 targets.setdefault(Needle(anchor.encode(), False, True), Candidates()).formats.append(block_format)
         self._targets = list(targets.values())
-        self.scanner = Scanner(list(targets))
+        self.scanner = Scanner(list(targets), list(cues().values()))
         self.countable = frozenset(
             number
             for number, target in enumerate(self._targets)

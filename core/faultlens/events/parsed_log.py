@@ -1,14 +1,17 @@
 """Reads each line that the scan found: parses its stack or map, and confirms its signatures."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from operator import itemgetter
 
 from faultlens.control import Control
 from faultlens.events.catalog import Candidates, Catalog
 from faultlens.events.human_text import Voice, voice_of
 from faultlens.formats.blocks import Blocks, Place
+from faultlens.knowledge.cues import cues
 from faultlens.knowledge.schema import Signature
 from faultlens.model import EnvironmentItem, Stack
 from faultlens.patterns import Pattern
@@ -19,6 +22,7 @@ from faultlens.reading.logfile import LogFile
 from faultlens.reading.masking import template_of
 from faultlens.reading.prefixes import NO_PREFIX
 from faultlens.scanning.hits import Hits
+from faultlens.scanning.scanner import Span
 
 # Thinning may have dropped the start of the block that a rare line belongs to, so its surroundings are read too.
 _BEFORE_ISOLATED = 80
@@ -54,6 +58,20 @@ class ParsedLog:
     muted: set[Place] = field(default_factory=set)  # lines that are never evidence, or only for one signature
     environment: dict[tuple[str, str], EnvironmentItem] = field(default_factory=dict)
     ignored: frozenset[str] = frozenset()  # the templates of the lines that the user ignores
+    cues: dict[str, list[Span]] = field(default_factory=dict)  # the lines that may hold each of these patterns
+
+    def may_hold(self, pattern: str, first: int, last: int) -> list[Span]:
+        """The stretches of these lines that are worth searching: all of them, unless the pattern is a cue."""
+        if (spans := self.cues.get(pattern)) is None:
+            return [(first, last)]
+        stretches: list[Span] = []
+        for start, end in spans[
+            bisect_left(spans, first, key=itemgetter(1)) : bisect_right(spans, last, key=itemgetter(0))
+        ]:
+            if stretches and start <= stretches[-1][1] + 1:
+                start = stretches.pop()[0]
+            stretches.append((max(start, first), min(end, last)))
+        return stretches
 
     def ignores(self, line: Line) -> bool:
         return bool(self.ignored) and template_of(line.body.strip()) in self.ignored
@@ -95,6 +113,8 @@ def parse_log(
     lines = Lines(log, control)
     parsed = ParsedLog(file, lines, Blocks(file, lines), hits.lines, bool(hits.isolated), hits.openings)
     parsed.ignored = ignored
+    if not log.record_lines:  # the scan may not have seen their readable text
+        parsed.cues = {pattern: hits.cues.get(number, []) for number, pattern in enumerate(cues())}
     blocks = parsed.blocks
     seen: list[tuple[Line, Candidates]] = []
     for number in _numbers(hits, lines, catalog):

@@ -22,17 +22,19 @@ def count_newlines(data: bytes, start: int, end: int) -> int:
 
     NumPy is no quicker, and its import takes longer than analyzing a small log.
     """
-    sample_end = min(start + _SAMPLED_BYTES, end)
-    sampled = data.count(b"\n", start, sample_end)
-    if sampled * _SHORT_LINE_BYTES > _SAMPLED_BYTES or sample_end == end:
-        return sampled + data.count(b"\n", sample_end, end)
-    return sampled + int(stringzilla.count(data, b"\n", sample_end, end))
+    count = bytes.count if _has_short_lines(data, start, end) else stringzilla.count
+    return int(count(data, b"\n", start, end))
 
 
 def line_numbers(data: bytes, offsets: Iterable[int], first_line: int) -> Iterator[int]:
     """The line of each offset. The offsets are in rising order."""
+    count = bytes.count if _has_short_lines(data, len(data) // 2, len(data)) else stringzilla.count
     line, previous = first_line, 0
     for offset in offsets:
-        line += count_newlines(data, previous, offset)
+        line += count(data, b"\n", previous, offset)
         previous = offset
         yield line
+
+
+def _has_short_lines(data: bytes, start: int, end: int) -> bool:
+    return data.count(b"\n", start, min(start + _SAMPLED_BYTES, end)) * _SHORT_LINE_BYTES > _SAMPLED_BYTES

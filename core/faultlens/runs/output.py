@@ -30,14 +30,17 @@ class Output:
     def __init__(self, stream: Stream, after: int, before: int, run_start: int = 1) -> None:
         self.stream, self.first, self.last = stream, after + 1, before - 1
         self._run_start = run_start
+        self._searched: dict[object, LineRange] = {}  # each keeps its cleaned text for the next pattern
 
     def until(self, position: int) -> "Output":
         return Output(self.stream, self.first - 1, position, self._run_start)
 
     def search(self, pattern: str) -> Iterator[tuple[int, re.Match[str]]]:
         """The matches near both ends, each with its position."""
-        for offset, lines in self._edges:
-            yield from ((offset + number, match) for number, match in lines.matches(pattern))
+        for log, first, last in (part for end in self._ends for part in self.stream.parts(*end)):
+            for stretch in log.may_hold(pattern, first, last):
+                lines = self._searched.setdefault((log, stretch), LineRange(log.lines, *stretch))
+                yield from ((self.stream.position(log, number), match) for number, match in lines.matches(pattern))
 
     def routine(self, rank: int | None = None) -> Iterator[StreamLine]:
         """Any output that is not part of an error. With a rank, only that rank's."""
@@ -157,11 +160,6 @@ class Output:
     def _ends(self) -> tuple[tuple[int, int], tuple[int, int]]:
         head_end = min(self.last, self.first + EDGE_LINES)
         return (self.first, head_end), (max(head_end + 1, self.last - EDGE_LINES), self.last)
-
-    @cached_property
-    def _edges(self) -> list[tuple[int, LineRange]]:
-        parts = (part for first, last in self._ends for part in self.stream.parts(first, last))
-        return [(self.stream.position(log, 0), LineRange(log.lines, first, last)) for log, first, last in parts]
 
     def _sampled(self) -> Iterator[tuple[int, int]]:
         head, tail = self._ends

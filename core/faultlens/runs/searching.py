@@ -65,7 +65,8 @@ class Search:
 
     def _records(self, pattern: str, log: ParsedLog, first: int, last: int, direction: int) -> Iterator[Record]:
         pattern = f"(?i){pattern}"
-        for window_start, data in _windows(log.lines.log, first, last, direction):
+        stretches = log.may_hold(pattern, first, last)[::direction]
+        for window_start, data in (found for ends in stretches for found in _windows(log.lines.log, *ends, direction)):
             for start, end, number, column in list(_pieces(data, window_start))[::direction]:
                 self._control.check()
                 piece = clean(data[start:end])

@@ -2,45 +2,64 @@
 
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import stringzilla
 
 from faultlens.reading.cleaning import clean_for_scanning
-from faultlens.reading.logfile import Block
+from faultlens.reading.indexed_file import Block
 from faultlens.reading.masking import without_numbers
+from faultlens.reading.searching import line_numbers
 from faultlens.scanning.scanner import Scanner, Span
 
 _COUNT_AFTER = 40  # a needle's lines in one block, before the rest may be only counted
 _STORM_LINES = 700
 _MOST_COUNTED_TEMPLATES = 4
 _TEMPLATE_BYTES = 400
-_TAG_BYTES = 20
-_RANK_TAG = re.compile(rb"\[(?:rank|default|\d+,)\d+\]| {0,3}\d{1,5}: ")
+_RANK_TAG = re.compile(rb"\[(?:rank|default|\d{1,6},)\d{1,6}\]| {0,3}\d{1,5}: ")
 
 Key = tuple[int, bytes]  # a needle and a template
 _Hit = tuple[int, int, bytes]  # where a line starts and ends, and its text around the needle
+_Starts = defaultdict[bytes, list[int]]  # where the lines of each template start
 
 
 class Groups(NamedTuple):
-    block: Block  # cleaned
-    offsets: dict[Key, list[int]]  # of lines
-    uncounted: dict[Key, int]  # further lines, whose offsets were not taken
-    openings: list[int]  # offsets of the lines that hold the text of the log's first message
+    """What one block holds. All numbers are those of the file's lines."""
+
+    lines: dict[Key, list[int]]
+    uncounted: dict[Key, int]  # further lines, whose numbers were not taken
+    openings: list[int]  # the lines that hold the text of the log's first message
+    cues: dict[int, list[Span]]  # the first and last line of each stretch that may hold a cue
 
 
-def group_lines(block: Block, scanner: Scanner, countable: frozenset[int], opening: bytes) -> Groups:
+def group_lines(scanner: Scanner, countable: frozenset[int], block: Block, opening: bytes) -> Groups:
     """Lines with a `countable` needle can never be evidence, so a storm of them is counted unread."""
     data = clean_for_scanning(block.data, block.plain)
     again = _lines_holding(data, opening, [(0, len(data))] if opening else [])
-    groups = Groups(block._replace(data=data), {}, {}, [start for start, _end, _text in islice(again, _STORM_LINES)])
-    for number, spans in scanner.scan_block(data).items():
+    openings = [start for start, _end, _text in islice(again, _STORM_LINES)]
+    needles, cues = scanner.scan_block(data)
+    starts: dict[Key, list[int]] = {}
+    uncounted: dict[Key, int] = {}
+    for number, spans in needles.items():
         needle = scanner.needles[number]
         places = _LiteralPlaces(data, needle.text, spans) if needle.exact else _ReportedPlaces(data, spans)
-        _add_places(groups, number, places, number in countable)
-    return groups
+        own, counts = _by_template(data, places, number in countable)
+        for template, found in own.items():
+            starts[number, template] = found
+        for template, count in counts.items():
+            uncounted[number, template] = count
+    cued = {cue: [(end - 1, stop - 1) for end, stop in spans] for cue, spans in cues.items()}
+    offsets = sorted({*openings, *chain(*starts.values()), *chain(*chain(*cued.values()))})
+    line_of = dict(zip(offsets, line_numbers(data, offsets, block.first_line), strict=True)).__getitem__
+    return Groups(
+        {key: list(map(line_of, found)) for key, found in starts.items()},
+        uncounted,
+        list(map(line_of, openings)),
+        {cue: [(line_of(first), line_of(last)) for first, last in spans] for cue, spans in cued.items()},
+    )
 
 
 class _LiteralPlaces:
@@ -81,46 +100,45 @@ class _ReportedPlaces:
         return _line_at(self._data, self._ends[-1] - 1)
 
 
-def _add_places(groups: Groups, needle: int, places: _LiteralPlaces | _ReportedPlaces, countable: bool) -> None:
+def _by_template(
+    data: bytes, places: _LiteralPlaces | _ReportedPlaces, countable: bool
+) -> tuple[_Starts, dict[bytes, int]]:
+    """One needle's lines, and how many more of each template were only counted."""
+    starts: _Starts = defaultdict(list)
     lines = places.lines()
     enough = _COUNT_AFTER if countable else _STORM_LINES
-    _add(groups, needle, hits := list(islice(lines, enough)))
+    _add(starts, hits := list(islice(lines, enough)))
     if len(hits) < enough or not (remaining := places.count_after(done := hits[-1][1])):
-        return
+        return starts, {}
     if countable:
         # The count hangs on the last line, as it does for any other needle that these lines hold.
-        groups.uncounted[_add(groups, needle, [places.last_line()])] = remaining - 1
-    elif counts := _count_repeats(groups, needle, done, remaining):
-        key = _add(groups, needle, [places.last_line()])
-        groups.uncounted.update(counts | {key: counts.get(key, 1) - 1})
-    else:
-        _add(groups, needle, list(lines))
+        return starts, {_add(starts, [places.last_line()]): remaining - 1}
+    if counts := _count_repeats(data, done, list(starts), remaining):
+        last = _add(starts, [places.last_line()])
+        return starts, counts | {last: counts.get(last, 1) - 1}
+    _add(starts, list(lines))
+    return starts, {}
 
 
-def _count_repeats(groups: Groups, needle: int, start: int, remaining: int) -> dict[Key, int] | None:
+def _count_repeats(data: bytes, start: int, templates: list[bytes], remaining: int) -> dict[bytes, int] | None:
     """Counts the rest of a storm without a step for each line, if all of it repeats what the block already had."""
-    keys = [key for key in groups.offsets if key[0] == needle]
-    if len(keys) > _MOST_COUNTED_TEMPLATES:
+    if len(templates) > _MOST_COUNTED_TEMPLATES:
         return None
-    masked = without_numbers(groups.block.data[start:])
-    counts = {key: stringzilla.count(masked, key[1] + b"\n") for key in keys}
+    masked = without_numbers(data[start:])
+    counts = {template: stringzilla.count(masked, template + b"\n") for template in templates}
     return counts if sum(counts.values()) == remaining else None
 
 
-def _add(groups: Groups, needle: int, hits: list[_Hit]) -> Key:
-    """Returns the last line's key. Lines that start alike and have one template share the search for a rank's tag."""
+def _add(starts: _Starts, hits: list[_Hit]) -> bytes:
+    """Returns the last line's template."""
     templates = without_numbers(b"\n".join([text for _, _, text in hits])).split(b"\n")
-    known: dict[tuple[bytes, bytes], tuple[Key, list[int]]] = {}
-    key = (needle, b"")
+    template, match_tag = b"", _RANK_TAG.match
     for (start, _, text), template in zip(hits, templates, strict=False):
-        if (entry := known.get(look := (text[:_TAG_BYTES], template))) is None:
-            # Each rank's copy of a message is kept, as it tells that rank's fate.
-            tag = _RANK_TAG.match(look[0])
-            key = (needle, (tag[0] if tag else b"") + template)
-            entry = known[look] = key, groups.offsets.setdefault(key, [])
-        key, offsets = entry
-        offsets.append(start)
-    return key
+        # Each rank's copy of a message is kept, as it tells that rank's fate.
+        if tag := match_tag(text):
+            template = tag[0] + template
+        starts[template].append(start)
+    return template
 
 
 def rank_tag(key: Key) -> bytes:
@@ -130,8 +148,9 @@ def rank_tag(key: Key) -> bytes:
 
 
 def _lines_holding(data: bytes, text: bytes, spans: Iterable[Span]) -> Iterator[_Hit]:
+    find = stringzilla.find
     for position, stop in spans:
-        while (position := stringzilla.find(data, text, position, stop)) >= 0:
+        while (position := find(data, text, position, stop)) >= 0:
             yield (hit := _line_at(data, position))
             position = hit[1]
 

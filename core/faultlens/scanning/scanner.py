@@ -28,31 +28,42 @@ class Needle(NamedTuple):
 
 
 class Scanner:
-    """An exact needle is reported only at its first place: each report is a Python call, and a storm has millions."""
+    """An exact needle is reported only at its first place: each report is a Python call, and a storm has millions.
 
-    def __init__(self, needles: Sequence[Needle]) -> None:
-        self.needles = needles
+    So is a cue, which is a regular expression that only `scan_block` looks for.
+    """
+
+    def __init__(self, needles: Sequence[Needle], cues: Sequence[str] = ()) -> None:
+        self.needles, self._cues = needles, cues
         self._local = threading.local()
-        key = [repr((needles, self._flags())).encode(), _engine().encode()]
+        key = [repr((needles, cues, self._flags())).encode(), _engine().encode()]
         try:
             self._database = hyperscan.loadb(cached("patterns", key, self._compile), hyperscan.HS_MODE_BLOCK)
             self._scratch()
         except hyperscan.error:  # Hyperscan refuses a database that this processor or version cannot run
             self._database = hyperscan.loadb(self._compile(), hyperscan.HS_MODE_BLOCK)
 
+    def __getstate__(self) -> tuple[Sequence[Needle], bytes]:
+        return self.needles, hyperscan.dumpb(self._database)
+
+    def __setstate__(self, state: tuple[Sequence[Needle], bytes]) -> None:
+        self.needles, self._local = state[0], threading.local()
+        self._database = hyperscan.loadb(state[1], hyperscan.HS_MODE_BLOCK)
+
     def scan(self, data: bytes) -> list[tuple[int, int]]:
         """Each needle found, with the offset at which it ends."""
         found: list[tuple[int, int]] = []
 
         def report(needle: int, _start: int, end: int, _flags: int, _context: object) -> None:
-            found.append((needle, end))
+            if needle < len(self.needles):
+                found.append((needle, end))
 
         if data:
             self._database.scan(data, match_event_handler=report, scratch=self._scratch())
         return found
 
-    def scan_block(self, data: bytes) -> dict[int, list[Span]]:
-        """For each needle found: where it ends, and where the piece of the block that holds it ends.
+    def scan_block(self, data: bytes) -> tuple[dict[int, list[Span]], dict[int, list[Span]]]:
+        """For each needle and each cue found: where it ends, and where the piece of the block that holds it ends.
 
         Most needles occur in few pieces, so the search for an exact needle's other places can skip the rest.
         """
@@ -66,7 +77,8 @@ class Scanner:
         for piece in pieces(data, b"\n"):
             start, stop = stop, stop + len(piece)
             self._database.scan(piece, match_event_handler=report, scratch=scratch)
-        return found
+        first_cue = len(self.needles)
+        return found, {number - first_cue: found.pop(number) for number in list(found) if number >= first_cue}
 
     def _scratch(self) -> Any:
         if not hasattr(self._local, "scratch"):
@@ -74,19 +86,16 @@ class Scanner:
         return self._local.scratch
 
     def _flags(self) -> list[int]:
-        return [
-            hyperscan.HS_FLAG_SINGLEMATCH * needle.exact | hyperscan.HS_FLAG_CASELESS * needle.caseless
-            for needle in self.needles
-        ]
+        once, caseless = hyperscan.HS_FLAG_SINGLEMATCH, hyperscan.HS_FLAG_CASELESS
+        flags = [once * needle.exact | caseless * needle.caseless for needle in self.needles]
+        return flags + [once | hyperscan.HS_FLAG_UTF8] * len(self._cues)
 
     def _compile(self) -> bytes:
         database = hyperscan.Database(mode=hyperscan.HS_MODE_BLOCK)
+        expressions = [_escape(needle.text) if needle.literal else needle.text for needle in self.needles]
+        expressions += map(str.encode, self._cues)
         with slow_build():
-            database.compile(
-                expressions=[_escape(needle.text) if needle.literal else needle.text for needle in self.needles],
-                ids=list(range(len(self.needles))),
-                flags=self._flags(),
-            )
+            database.compile(expressions=expressions, ids=list(range(len(expressions))), flags=self._flags())
         return bytes(hyperscan.dumpb(database))
 
 

@@ -1,16 +1,14 @@
 """Runs a local debugging tool: no shell, no symbol servers, a time limit, and cancellable."""
 
 import os
-import signal
 import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from faultlens.control import Control
+from faultlens.suspension import deaf_to_suspension
 
 _POLL_SECONDS = 0.05
 
@@ -19,22 +17,6 @@ _POLL_SECONDS = 0.05
 class Finished:
     output: str  # standard output and error together
     status: int | None  # None when it was stopped at the time limit
-
-
-@contextmanager
-def deaf_to_suspension() -> Iterator[None]:
-    """Programs started meanwhile ignore Ctrl-Z.
-
-    One that it stopped between vfork and exec would hold this process for ever, neither running nor stopped.
-    """
-    if sys.platform == "win32":
-        yield
-        return
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTSTP])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
 
 def run(command: Sequence[str], control: Control, seconds: float, text: str = "") -> Finished:

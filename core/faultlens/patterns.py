@@ -24,33 +24,50 @@ def compiled(pattern: str, by_line: bool = False) -> re.Pattern[str]:
 
 
 @cache
-def _locator(pattern: str, by_line: bool = False) -> re.Pattern[bytes]:
+def _locator(pattern: str) -> re.Pattern[bytes]:
     """For UTF-8, and without groups: finding those and counting characters take several times as long as the search."""
-    return cast("re.Pattern[bytes]", _compile(pattern, by_line, groups=False))
+    return cast("re.Pattern[bytes]", _compile(_NAMED_GROUP.sub("(?:", pattern), by_line=True, groups=False))
 
 
-def _compile(pattern: str, by_line: bool, groups: bool) -> object:
-    """RE2's objects mirror those of `re`, and it ships no types."""
+@cache
+def _detector(pattern: str, by_line: bool = False) -> Callable[[bytes], object]:
+    """A set of one pattern. It does not work out where a match stands, which is half the cost for a line."""
+    patterns = re2.Set.SearchSet(_options(by_line, groups=False))
+    patterns.Add(f"(?m){pattern}" if by_line else pattern)
+    patterns.Compile()
+    return cast("Callable[[bytes], object]", patterns.Match)
+
+
+def _options(by_line: bool, groups: bool) -> object:
     options = re2.Options()
     options.log_errors = False
     options.never_nl = by_line
     options.never_capture = not groups
-    pattern = pattern if groups else _NAMED_GROUP.sub("(?:", pattern)
+    return options
+
+
+def _compile(pattern: str, by_line: bool, groups: bool) -> object:
+    """RE2's objects mirror those of `re`, and it ships no types."""
     try:
-        return re2.compile(f"(?m){pattern}" if by_line else pattern, options)
+        return re2.compile(f"(?m){pattern}" if by_line else pattern, _options(by_line, groups))
     except re2.error as error:
         reason = error.args[0]
         raise PatternError(reason.decode("utf-8", "replace") if isinstance(reason, bytes) else reason) from None
 
 
 def occurs(pattern: str, text: str) -> bool:
-    """The quickest way to learn only whether there is a match."""
-    return _locator(pattern).search(text.encode("utf-8", "replace")) is not None
+    """The quickest way to learn only whether a built-in pattern matches."""
+    return _detector(pattern)(text.encode("utf-8", "replace")) is not None
+
+
+def occurs_in_lines(pattern: str, data: bytes) -> bool:
+    """Whether any line holds a match, or any of a line's redraws does."""
+    return _detector(pattern, True)(data.replace(b"\r", b"\n")) is not None
 
 
 def matching_lines(pattern: str, data: bytes) -> Iterator[int]:
     """The index of each line that holds a match, or one of whose redraws does."""
-    search, redraws = _locator(pattern, by_line=True).search, data.replace(b"\r", b"\n")
+    search, redraws = _locator(pattern).search, data.replace(b"\r", b"\n")
     position = index = 0
     while position <= len(data) and (match := search(redraws, position)):
         index += data.count(b"\n", position, match.start())

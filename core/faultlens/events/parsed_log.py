@@ -65,9 +65,8 @@ class ParsedLog:
         if (spans := self.cues.get(pattern)) is None:
             return [(first, last)]
         stretches: list[Span] = []
-        for start, end in spans[
-            bisect_left(spans, first, key=itemgetter(1)) : bisect_right(spans, last, key=itemgetter(0))
-        ]:
+        low, high = bisect_left(spans, first, key=itemgetter(1)), bisect_right(spans, last, key=itemgetter(0))
+        for start, end in spans[low:high]:
             if stretches and start <= stretches[-1][1] + 1:
                 start = stretches.pop()[0]
             stretches.append((max(start, first), min(end, last)))

@@ -164,10 +164,12 @@ class ConflictRule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     let: dict[str, str] = {}
 
 
+@cache
 def vocabulary() -> Vocabulary:
     return datafiles.load("vocabulary.toml", Vocabulary)
 
 
+@cache
 def run_vocabulary() -> RunVocabulary:
     return datafiles.load("runs.toml", RunVocabulary)
 

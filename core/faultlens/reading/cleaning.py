@@ -80,7 +80,7 @@ def clean_text(text: str) -> str:
 
 def strip_spelled_colours(line: bytes) -> bytes:
     """Separate from `clean`, because no quick one-byte search finds these in a block."""
-    may_have_them = b"[" in line and (b"^" in line or b"#033" in line or not line.isascii())
+    may_have_them = b"[" in line and (b"^" in line or b"#033" in line or b"\xbd[" in line or b"\x9b[" in line)
     return _SPELLED_COLOURS.sub(b"", line) if may_have_them else line
 
 
@@ -89,7 +89,7 @@ def _entity(match: re.Match[bytes]) -> bytes:
 
 
 def _unescape_json(data: bytes) -> bytes:
-    if not any(holds(data, escape) for escape in (b"\\n", b'\\"', b"\\u", _DOCKER_HEAD)):
+    if not _may_be_json(data):
         return data
     parts: list[bytes] = []
     done = 0
@@ -101,8 +101,12 @@ def _unescape_json(data: bytes) -> bytes:
     return b"".join([*parts, data[done:]])
 
 
+def _may_be_json(data: bytes) -> bool:
+    return any(holds(data, sign) for sign in (b"\\n", b'\\"', b"\\u", _DOCKER_HEAD))
+
+
 def _unescape_line(line: bytes) -> bytes:
-    if b'"' not in line and b"recent call" not in line:  # such as a Windows path
+    if (b'"' not in line and b"recent call" not in line) or not _may_be_json(line):  # such as a Windows path
         return line
     if line.startswith(_DOCKER_HEAD) and (docker := _DOCKER_LINE.match(line)):
         time = docker[2] + b" " if docker[2] else b""

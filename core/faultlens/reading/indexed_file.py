@@ -3,44 +3,29 @@
 import codecs
 import os
 import threading
-from array import array
 from bisect import bisect_right
-from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple, SupportsBytes
+from typing import NamedTuple
 
 import stringzilla
 
 from faultlens import limits
 from faultlens.i18n import _
 from faultlens.reading.encodings import Decoder
+from faultlens.reading.pages import Page, PageCache, PageTable
 from faultlens.reading.sampling import sample
-from faultlens.reading.searching import count_newlines, replaced
+from faultlens.reading.searching import replaced
 from faultlens.reading.storage import Hold, Storage
 
 BLOCK_BYTES = 2 << 20  # at half this, passing the GIL between threads makes a search a fifth slower
 LARGEST_ORDINARY_BLOCK = 3 << 20  # a larger one holds a huge line
 _LAST_BLOCK_SLACK = 1.25  # a block for a few last lines would cost as many calls as a full one
-_PAGE_BYTES = 1 << 16
 _PEEK_BYTES = 1 << 12
-_CACHED_PAGES = 64
 _EDGE_BYTES = 256
 _SIGNS_OF_CHANGE = ("st_ino", "st_size", "st_mtime_ns", "st_ctime_ns")
-
-
-class _Page(NamedTuple):
-    text: bytes
-    lines: Sequence[SupportsBytes]  # views, since most are never asked for
-
-    def joined(self, start: int, stop: int) -> bytes | None:
-        """Those lines in one piece. None if they have no place in the text, as in a file that shrank."""
-        if not isinstance(self.lines, stringzilla.Strs):
-            return None
-        first, last = self.lines[start], self.lines[stop - 1]
-        return self.text[first.offset_within(self.text) : last.offset_within(self.text) + len(last)]
 
 
 class Block(NamedTuple):
@@ -67,9 +52,7 @@ class _Extent(NamedTuple):
     first_line: int
     line_count: int
     next_offset: int  # beyond offset + length where a line was cut at the limit
-    # Where each page starts, and the block ends, so that a few lines cost a small read. Both count from the block.
-    page_offsets: "array[int]"
-    page_lines: "array[int]"
+    pages: PageTable
     plain: bool
 
 
@@ -98,10 +81,9 @@ class IndexedFile:
         self._notes = notes
         self._block_bytes = block_bytes
         self._index_lock = threading.RLock()
-        self._cache_lock = threading.Lock()
         self._hold: Hold | None = None
         self._extents: list[_Extent] = []
-        self._cache: OrderedDict[tuple[int, int], _Page] = OrderedDict()
+        self._cache = PageCache()
         self._cut_lines: set[int] = set()
         self._pins = 0
         self._came_short = False  # a read found less than the file once had
@@ -201,7 +183,7 @@ class IndexedFile:
         """`saved_lines` joined, without a step for each line. None where one of them may be very long."""
         parts = []
         for page, start, stop in self._pages_of(first, count):
-            if len(page.text) > 2 * _PAGE_BYTES or (part := page.joined(start, stop)) is None:
+            if (part := page.joined(start, stop)) is None:
                 return None
             parts.append(part)
         text = b"\n".join(parts)
@@ -263,8 +245,7 @@ class IndexedFile:
             return change
 
     def drop_cache(self) -> None:
-        with self._cache_lock:
-            self._cache.clear()
+        self._cache.clear()
 
     def close(self) -> None:
         self.drop_cache()
@@ -316,9 +297,9 @@ class IndexedFile:
             return None
         if next_offset > offset + len(data):
             self._cut_lines.add(first_line)
-        page_offsets, page_lines = _pages(data)
+        pages = PageTable.of(data)
         plain = data.isascii() and b"\0" not in data and b"\x1b" not in data
-        extent = _Extent(offset, len(data), first_line, page_lines[-1], next_offset, page_offsets, page_lines, plain)
+        extent = _Extent(offset, len(data), first_line, pages.lines[-1], next_offset, pages, plain)
         self._extents[len(self._extents) - replace_last :] = [extent]
         return data
 
@@ -343,7 +324,7 @@ class IndexedFile:
                 break
         return self._read(offset, min(position - offset, limits.LINE_BYTES)), position
 
-    def _pages_of(self, first: int, count: int) -> Iterator[tuple[_Page, int, int]]:
+    def _pages_of(self, first: int, count: int) -> Iterator[tuple[Page, int, int]]:
         """The pages that hold these lines, each with where they start and stop in it."""
         while self.line_count < first + count - 1 and self.saved_block(len(self._extents)):
             pass
@@ -356,43 +337,19 @@ class IndexedFile:
             yield page, start, stop
             line = page_start + stop
 
-    def _page_of(self, line: int) -> tuple[int, _Page]:
+    def _page_of(self, line: int) -> tuple[int, Page]:
         """The lines of the page that holds `line`, and the number of the first."""
         number = self.block_of(line)
         for extent in self._extents[number : number + 1]:
-            page = min(bisect_right(extent.page_lines, line - extent.first_line), len(extent.page_lines) - 1)
-            start, end = extent.page_offsets[page - 1 : page + 1]
-            before, through = extent.page_lines[page - 1 : page + 1]
-            return extent.first_line + before, self._split(extent.offset + start, end - start, through - before)
-        return line, _Page(b"", [])
+            span, lines = extent.pages.around(line - extent.first_line)
+            page = self._cache.get(extent.offset + span.start, len(span), len(lines), self._read_page)
+            return extent.first_line + lines.start, page
+        return line, Page(b"", [])
 
-    def _split(self, offset: int, length: int, count: int) -> _Page:
-        with self._cache_lock:
-            if (key := (offset, length)) in self._cache:
-                self._cache.move_to_end(key)
-                return self._cache[key]
-        page = self._read_page(offset, length, count)
-        if (missing := count - len(page.lines)) > 0:  # the file shrank since it was indexed
-            page = page._replace(lines=[*page.lines, *[b""] * missing])
-        with self._cache_lock:
-            self._cache[key] = page
-            if len(self._cache) > _CACHED_PAGES:
-                self._cache.popitem(last=False)
-        return page
-
-    def _read_page(self, offset: int, length: int, count: int) -> _Page:
+    def _read_page(self, offset: int, length: int, count: int) -> Page:
         # A huge line is read without its line end, because trimming it would copy it while holding the GIL.
         if huge := count == 1 and length > self._block_bytes:
             ending = self._read(offset + length - min(length, 2), min(length, 2))
             length -= len(ending) - len(ending.rstrip(b"\r\n"))
         text = self._decoder.to_utf8(self._read(offset, length)).removeprefix(b"" if offset else codecs.BOM_UTF8)
-        return _Page(text, [text] if huge else stringzilla.split(text, b"\n")[:count])
-
-
-def _pages(data: bytes) -> "tuple[array[int], array[int]]":
-    offsets, lines = array("I", [0]), array("I", [0])
-    while (start := offsets[-1]) < len(data):
-        end = data.find(b"\n", start + _PAGE_BYTES) + 1 or len(data)
-        offsets.append(end)
-        lines.append(lines[-1] + count_newlines(data, start, end) + (data[end - 1] != 10))
-    return offsets, lines
+        return Page(text, [text] if huge else stringzilla.split(text, b"\n")[:count])

@@ -1,8 +1,9 @@
 """Searches a range of lines as one text, which costs far less than a search of each line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import count
 
 from faultlens.patterns import compiled, matching_lines
 from faultlens.reading.lines import Lines
@@ -46,9 +47,9 @@ class LineRange:
             counted = match.start()
             yield number, match
 
-    def templates(self) -> list[bytes]:
-        """Each line without its numbers."""
-        return without_numbers(self._data).split(b"\n")
+    def with_templates(self) -> Iterable[tuple[int, bytes, bytes]]:
+        """Each line's number, its cleaned text, and that text without its numbers."""
+        return zip(count(self.first), self._data.split(b"\n"), without_numbers(self._data).split(b"\n"))
 
     def numbers(self, pattern: str) -> Iterator[int]:
         """The lines that match."""

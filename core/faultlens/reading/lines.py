@@ -13,7 +13,7 @@ from faultlens.reading.prefixes import KNOWN_PREFIXES, Prefix, Prefixes, split_p
 _PIECE_BYTES = 32_768
 _PIECE_OVERLAP = 1_024
 _CACHED_LINES = 20_000
-_BATCH_LINES = 32
+_BATCH_LINES = 16
 _EXCERPT_CHARS = 1_000
 
 
@@ -34,7 +34,7 @@ class Lines:
         self.log = log
         self._control = control or Control()
         self._cache: dict[int, tuple[Line, ...]] = {}
-        # The neighbours of the line last read: text where they need no cleaning, and otherwise as saved.
+        # The neighbours of the line last read: cleaned text where each is one logical line, and otherwise as saved.
         self._unsplit: dict[int, str | bytes] = {}
 
     def at(self, number: int) -> tuple[Line, ...]:
@@ -63,8 +63,10 @@ class Lines:
             end = min(first + _BATCH_LINES, after_block)
         raw = self.log.raw_lines(first, end - first)
         data = b"\n".join(raw) if raw and sum(map(len, raw)) < _PIECE_BYTES else b"\r"
-        is_clean = b"\r" not in data and strip_spelled_colours(clean(data)) == data
-        self._unsplit = dict(enumerate(data.decode("utf-8", "replace").split("\n") if is_clean else raw, first))
+        if b"\r" in data or b"\r" in (data := clean(data)):
+            self._unsplit = dict(enumerate(raw, first))
+        else:
+            self._unsplit = dict(enumerate(strip_spelled_colours(data).decode("utf-8", "replace").split("\n"), first))
 
     def after(self, line: Line) -> Iterator[Line]:
         yield from self.at(line.number)[line.part + 1 :]

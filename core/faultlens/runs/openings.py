@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from faultlens.knowledge.vocabulary import run_vocabulary, vocabulary
-from faultlens.patterns import Pattern
+from faultlens.patterns import occurs
 from faultlens.reading.lines import Line, Lines
 from faultlens.reading.masking import template_of
 
@@ -36,17 +36,17 @@ def opening_of(lines: Iterable[Line]) -> Opening:
     found: dict[str, Line] = {}
     for line in lines:
         body = line.body[:400]
-        if line.prefix.progress or Pattern(words.progress).search(body) or len(found) == 2:
+        if line.prefix.progress or occurs(words.progress, body) or len(found) == 2:
             return Opening(list(found.values()), is_cut=False)
         if (
             line.prefix.level in ("error", "fatal")
             or body.startswith("Traceback")
-            or Pattern(vocabulary().exception).match(body)
+            or occurs(vocabulary().exception, body)
         ):
             break
-        if not Pattern(words.continuation).match(body) and _WORDS.search(body):
+        if not occurs(words.continuation, body) and _WORDS.search(body):
             first = found.setdefault(template_of(body), line)
-            if first.body != line.body and not Pattern(words.rank).search(line.text):
+            if first.body != line.body and not occurs(words.rank, line.text):
                 return Opening([], is_cut=False)  # a loop, in a wording of its own
     return Opening(list(found.values()), is_cut=True)
 

@@ -42,13 +42,15 @@ class ProcessRun:
     warnings: tuple[Event, ...]  # with no work between them and the failure
     distant_warnings: tuple[Event, ...]
     completion: StreamLine | None  # the line that shows that it finished
+    whole: Output | None = None  # its output, which remembers what has been asked of it
 
     @cached_property
     def last_step(self) -> Step | None:
         # A line that the user chose may stand long before the work stopped.
         errors = (event for event in self.failure if event.is_failure and not event.chosen)
         before = min(map(self.stream.start_of, errors), default=self.last + 1)
-        return Output(self.stream, self.first - 1, before).last_step()
+        work = self.whole if self.whole and before > self.last else Output(self.stream, self.first - 1, before)
+        return work.last_step
 
     @cached_property
     def start_time(self) -> float | None:
@@ -117,7 +119,8 @@ def _settle(
         survived.append(Survived(tuple(passed), _("The run went on after it, and ended for another reason.")))
         failure = [event for event in failure if event not in passed]
     near, distant = _split_warnings(stream, warnings, failure)
-    completion = None if any(event.is_failure for event in failure) else segment.whole.completion()
+    whole = segment.whole
+    completion = None if any(event.is_failure for event in failure) else whole.completion()
     return ProcessRun(
         stream,
         segment.first,
@@ -129,6 +132,7 @@ def _settle(
         near,
         distant,
         completion,
+        whole,
     )
 
 

@@ -64,11 +64,11 @@ class Output:
     def completion(self) -> StreamLine | None:
         """A closing line with no work after it, or else a last step that reaches its total."""
         tail = Output(self.stream, max(self.first - 1, self.last - EDGE_LINES), self.last + 1)
-        for end in filter(None, (tail.success(), tail.closing())):
+        step = self.last_step
+        for end in (found for last_line in (tail.success, tail.closing) if (found := last_line())):
             rest = Output(self.stream, end.position, self.last + 1)
-            if not (step := rest.last_step()) or step.is_last or not rest.loop_turns():
+            if not step or step.at.position <= end.position or step.is_last or not rest.loop_turns():
                 return end
-        step = tail.last_step()
         return step.at if step and step.is_last and not tail.has_open_loop() else None
 
     @cached_property
@@ -121,6 +121,7 @@ class Output:
         """Whether all of it could be standard output that was still in the buffer. Loggers do not buffer."""
         return self.is_brief and not any(found.line.prefix.logged for found in self.routine())
 
+    @cached_property
     def last_step(self) -> Step | None:
         return next(self._last_steps(), None)
 

@@ -1,7 +1,6 @@
 """One output of a job as a single series of lines, across the files that it was rotated into."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -12,12 +11,14 @@ from faultlens.events.event import Event
 from faultlens.events.extraction import events_of
 from faultlens.events.parsed_log import ParsedLog
 from faultlens.model import LineRef
+from faultlens.patterns import occurs_in_lines
 from faultlens.reading.line_range import NEARBY_LINES, LineRange
 from faultlens.reading.lines import Line, excerpt
 from faultlens.runs.clock import time_of
 from faultlens.runs.processes import Process, is_captured, processes_of, rotations
 
-_SEARCHED_LINES = 64  # at a time, as most callers stop at an early match
+_FIRST_WINDOW_LINES = 8  # most callers stop at an early match
+_WINDOW_GROWTH = 4
 _FAILURES_PER_TEMPLATE = 3
 
 
@@ -82,24 +83,23 @@ class Stream:
     ) -> Iterator[StreamLine]:
         """The lines that match, prefix included, and pass `test`.
 
-        Splitting a line is most of its cost. So the others are never split, nor are those that differ only in their
-        numbers from a few that have failed the test.
+        Splitting a line is most of its cost, so only these are split. Lines that differ only in their numbers from a
+        few that have failed are not even searched.
         """
         step = -1 if backwards else 1
-        failures = Counter[bytes]()
+        failures: dict[bytes, int] = {}
         for log, start, end in list(self.parts(max(first, 1), last))[::step]:
-            for top in range(start, end + 1, _SEARCHED_LINES)[::step]:
-                window = LineRange(log.lines, top, min(top + _SEARCHED_LINES - 1, end))
-                numbers = list(window.numbers(pattern))[::step]
-                templates = window.templates() if numbers else []
-                for number in numbers:
-                    if failures[template := templates[number - top]] < _FAILURES_PER_TEMPLATE:
+            for window in _windows(range(start, end + 1)[::step]):
+                for number, text, template in list(LineRange(log.lines, *window).with_templates())[::step]:
+                    if (failed := failures.get(template, 0)) >= _FAILURES_PER_TEMPLATE:
+                        continue
+                    if occurs_in_lines(pattern, text):
                         position = self.position(log, number)
                         passed = filter(test, (StreamLine(position, log, ln) for ln in log.lines.at(number)[::step]))
                         if nearest := next(passed, None):
                             yield from chain([nearest], passed)
-                        else:
-                            failures[template] += 1
+                            continue
+                    failures[template] = failed + 1
 
     def time_before(self, position: int, first: int = 1) -> float | None:
         """The last time printed at or shortly before a line. Tracebacks carry none of their own."""
@@ -113,6 +113,14 @@ class Stream:
 def streams_of(logs: Sequence[ParsedLog]) -> list[Stream]:
     groups = rotations(logs)
     return list(map(Stream, groups, processes_of([group[-1] for group in groups])))
+
+
+def _windows(numbers: range) -> Iterator[list[int]]:
+    """The lowest and highest of ever longer stretches."""
+    size = _FIRST_WINDOW_LINES
+    while numbers:
+        yield sorted((numbers[0], numbers[:size][-1]))
+        numbers, size = numbers[size:], size * _WINDOW_GROWTH
 
 
 def _first_time(lines: Iterator[StreamLine]) -> float | None:

@@ -10,7 +10,7 @@ from faultlens.events.findings import Finding
 from faultlens.i18n import _
 from faultlens.knowledge.metrics import caseless, metric_vocabulary
 from faultlens.model import Category
-from faultlens.runs.losses import Loss, loss_of, value_after
+from faultlens.runs.losses import Loss, suspect_loss, value_after
 from faultlens.runs.outcomes import ProcessRun
 from faultlens.runs.searching import Record, Search
 
@@ -36,13 +36,10 @@ class Reading(NamedTuple):
 
 
 def find_divergence(part: ProcessRun, search: Search) -> Finding | None:
-    """A run whose last lines hold no NaN costs one search of those lines."""
     failures = [event for event in part.failure if event.is_failure]
     last = min((part.stream.start_of(event) - 1 for event in failures), default=part.last)
     tail = max(part.first, last - _TAIL_LINES)
-    if not any(search.back(rf"\b{metric_vocabulary().not_finite}", tail, last)):
-        return None
-    if not (loss := loss_of(search, part.first, tail, last)):
+    if not (loss := suspect_loss(search, part.first, tail, last)):
         return None
     curve = _Curve(search, loss, part.first, last)
     bad = list(islice(takewhile(lambda reading: reading.is_bad, curve.steps_back(last)), _LASTING_STEPS_WITH_SCALER))

@@ -12,6 +12,7 @@ from faultlens.patterns import Pattern
 from faultlens.runs.searching import Record, Search
 
 _NAMING_RECORDS = 40
+_SUSPECT_RECORDS = 40
 _HEADER_LINES = 20_000  # how far a header may be from its last row, or from the start of the run
 _MOST_HEADERS = 20
 _SEPARATOR = r"[|│┃,\s]+"
@@ -95,13 +96,22 @@ def training_losses(text: str) -> dict[str, float]:
     return losses
 
 
-def loss_of(search: Search, first: int, tail: int, last: int) -> Loss | None:
-    """The loss that the lines from `tail` on report. One part of a loss may be NaN alone, if it is only logged."""
+def suspect_loss(search: Search, first: int, tail: int, last: int) -> Loss | None:
+    """The loss that the lines from `tail` on report, unless it is surely finite there.
+
+    One part of a loss may be NaN alone, if it is only logged.
+    """
     words = metric_vocabulary()
+    if not (suspects := list(islice(search.back(rf"\b{words.not_finite}", tail, last), _SUSPECT_RECORDS))):
+        return None
     records = islice(search.back(f"(?:{words.loss}){words.assignment}", tail, last), _NAMING_RECORDS)
-    readings = [item for record in records for item in training_losses(record.text).items()]
-    if not readings:
+    found = (item for record in records for item in training_losses(record.text).items())
+    if not (nearest := next(found, None)):
         return next(_columns(search, first, tail, last), None)
+    values = (value for record in suspects for value in training_losses(record.text).values())
+    if len(suspects) < _SUSPECT_RECORDS and all(map(math.isfinite, values)):
+        return None  # as with NaN in a table of scores
+    readings = [nearest, *found]
     latest = dict(reversed(readings))
     names = [name for name, _count in Counter(name for name, _value in readings).most_common()]
     return NamedLoss(_main(names) or next((name for name in names if math.isfinite(latest[name])), names[0]))

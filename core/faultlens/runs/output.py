@@ -20,6 +20,7 @@ BUFFER_BYTES = 8_192
 # Both ends of a long stretch are read whole, and each block between them is sampled.
 EDGE_LINES = 300
 _SAMPLED_LINES = 8
+_MIDDLE_LINES = 40
 _LOOK_BACK_LINES = 30
 _LINE_CHARS = 400
 
@@ -80,8 +81,13 @@ class Output:
         return _turns(self.routine(rank), BUFFER_BYTES) or self.resumes(rank)
 
     def loop_turns(self) -> bool:
-        progress = run_vocabulary().progress
-        return _turns(found for part in self._sampled() for found in self.stream.matching(progress, *part, _is_step))
+        def turns_in(parts: Iterable[tuple[int, int]]) -> bool:
+            progress = run_vocabulary().progress
+            return _turns(found for part in parts for found in self.stream.matching(progress, *part, _is_step))
+
+        # A long stretch is mostly its loop, and its first lines are mostly not.
+        middle, is_long = (self.first + self.last) // 2, self.last - self.first > 2 * EDGE_LINES
+        return (is_long and turns_in([(middle, middle + _MIDDLE_LINES)])) or turns_in(self._sampled())
 
     def resumes(self, rank: int | None = None) -> bool:
         """The loop that ran just before goes on: its counter rises, or its line comes again with new values."""

@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.each:
             sys.stdout.write(output.each(names, results))
         elif results[0].report.files:
-            sys.stdout.write(output.report(results[0]))
+            sys.stdout.writelines(output.pieces(results[0]))
         sys.stdout.flush()
     return status
 

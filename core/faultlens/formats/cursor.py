@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_left, bisect_right, insort
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, islice
 
 from faultlens import limits
@@ -135,7 +135,7 @@ class Cursor:
         self._index, self._lines = index, index.lines
         self._behind = [anchor]
         # Of the lines ahead, only these are kept. Far into a long block, the first texts are let go too.
-        self._numbers, self._parts, self._texts = array("q", [anchor.number]), [anchor.part], [anchor.body.strip()]
+        self._numbers, self._parts, self._texts = array("Q", [anchor.number]), [anchor.part], [anchor.body.strip()]
         self._released = 0
         self.stream = _Stream(index, anchor)
         self._more_ahead, self._more_behind = self.stream.lines(1), self.stream.lines(-1)
@@ -157,14 +157,11 @@ class Cursor:
             self._read_through(offset)
         return offset < len(self._texts)
 
-    def places(self, offsets: Iterable[int]) -> Iterator[tuple[int, int]]:
+    def places(self, offsets: Collection[int]) -> Iterable[tuple[int, int]]:
         """The number and the part of each line that exists."""
-        numbers, parts = self._numbers, self._parts
-        for offset in offsets:
-            if 0 <= offset < len(parts):
-                yield numbers[offset], parts[offset]
-            elif line := self[offset]:
-                yield line.number, line.part
+        if offsets and min(offsets) >= 0 and self.has(max(offsets)):
+            return zip(map(self._numbers.__getitem__, offsets), map(self._parts.__getitem__, offsets), strict=True)
+        return [(line.number, line.part) for line in map(self.__getitem__, offsets) if line]
 
     def text(self, offset: int) -> str:
         """The line's body without indentation; "" past either end."""
@@ -214,7 +211,7 @@ class Cursor:
 def _unprefixed_texts(lines: Lines, first: int, count: int) -> list[str]:
     """Empty if any of the lines has a prefix, holds several logical lines or is long enough to be read in pieces."""
     data = lines.bytes_between(first, first + count - 1)
-    texts, split = list(map(str.rstrip, data.decode("utf-8", "replace").split("\n"))), lines.log.prefixes.split
+    texts = list(map(str.rstrip, data.decode("utf-8", "replace").split("\n")))
     if b"\r" in data or max(map(len, texts)) > _LONGEST_UNPREFIXED or strip_spelled_colours(data) != data:
         return []
-    return list(map(str.lstrip, texts)) if all(split(text)[0] is NO_PREFIX for text in set(texts)) else []
+    return [] if lines.log.prefixes.any_in(texts) else list(map(str.lstrip, texts))

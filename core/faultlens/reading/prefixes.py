@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
+from itertools import filterfalse
 from typing import NamedTuple
 
 from faultlens.reading.grammar import Layer, Level, grammar
@@ -75,6 +76,12 @@ class Prefixes:
             if indented.time or indented.rank is not None:
                 return indented, rest
         return prefix, body
+
+    def any_in(self, texts: Sequence[str]) -> bool:
+        """Whether any of these cleaned lines has a prefix. The lines of a dump cost no Python step."""
+        has_no_sign = not self.shapes and "]" not in "".join(texts)
+        doubtful = filterfalse(_DUMP_LINE.match, texts) if has_no_sign else texts
+        return any(self.split(text)[0] is not NO_PREFIX for text in set(doubtful))
 
     def _layers(self, text: str) -> Iterator[Layer]:
         position, unused, known = 0, list(self.shapes), grammar()

@@ -1,13 +1,13 @@
 """A job, several jobs or a comparison in any format: what the command line and the window both call."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from faultlens.model import LineRef
 from faultlens.reports.context import ReportWithContext
 from faultlens.reports.document import Document
-from faultlens.reports.json_report import render_comparison_json, render_json
+from faultlens.reports.json_report import json_pieces, render_comparison_json, render_json
 from faultlens.reports.layout import lay_out
 from faultlens.reports.text import WIDTH, write_text
 
@@ -24,7 +24,11 @@ class Output:
     width: int = WIDTH
 
     def report(self, result: ReportWithContext) -> str:
-        return render_json(result) if self.format == "json" else self._write(lay_out(result))
+        return "".join(self.pieces(result))
+
+    def pieces(self, result: ReportWithContext) -> Iterable[str]:
+        """The report, for a caller that can write it as it comes."""
+        return json_pieces(result) if self.format == "json" else [self._write(lay_out(result))]
 
     def each(self, names: Sequence[str], results: Sequence[ReportWithContext]) -> str:
         if self.format == "json":

@@ -19,7 +19,8 @@ _SMALL_BYTES = 8 << 20
 
 def scan_all(scans: Sequence[LogScan], scanner: Scanner, countable: frozenset[int], control: Control) -> list[Hits]:
     here = partial(group_lines, scanner, countable)
-    is_large = sum(scan.bytes_left for scan in scans) >= WORTH_HELPERS_BYTES and (os.cpu_count() or 1) > 1
+    # Threads alone would only pass the GIL back and forth at each of Hyperscan's reports.
+    parallel = sum(scan.bytes_left for scan in scans) >= WORTH_HELPERS_BYTES and (os.cpu_count() or 1) > 1
     total, done = sum(scan.log.size for scan in scans), 0
     quiet = Control(lambda _scanned, _size: control.check())
     within_file = Control(lambda scanned, _size: control.report(done + scanned, total))
@@ -33,10 +34,10 @@ def scan_all(scans: Sequence[LogScan], scanner: Scanner, countable: frozenset[in
         return scan.run(group, quiet, parallel=False) if len(scans) > 1 and scan.log.size <= _SMALL_BYTES else None
 
     found = []
-    with Helpers(here, THREADS if is_large else 0) as helpers, ThreadPoolExecutor(THREADS) as pool:
-        ahead = (pool.map if len(scans) > 1 else map)(scan_if_small, scans)
+    with Helpers(here, THREADS if parallel else 0) as helpers, ThreadPoolExecutor(THREADS) as pool:
+        ahead = (pool.map if parallel else map)(scan_if_small, scans)
         for scan in scans:
-            found.append(next(ahead) or scan.run(group, within_file))
+            found.append(next(ahead) or scan.run(group, within_file, parallel=parallel))
             done += scan.log.size
             control.report(done, total)
     return found

@@ -67,7 +67,7 @@ class Session:
     leaving: bool = False  # the command resumes the program or ends the session
     maps: list[MemoryMap] = field(default_factory=list)
     libraries: list[MemoryMap] = field(default_factory=list)
-    echoes: "array[int]" = field(default_factory=lambda: array("i"))
+    echoes: "array[int]" = field(default_factory=lambda: array("I"))
 
     def read(self, start: int = 0) -> int:
         """Returns the offset of the last line that was gdb's, or -1."""
@@ -87,7 +87,7 @@ class Session:
     def _ends_at(self, text: str) -> bool:
         if self.leaving or text.startswith(_OTHER_BLOCKS):
             return True
-        return bool(self.traces) and " signal " in text and bool(_SIGNAL.search(text))
+        return " signal " in text and bool(self.traces and _SIGNAL.search(text))
 
     def _take(self, text: str, offset: int) -> int | None:
         """The offset of the last line of the item at `offset`; None if it is not gdb's."""

@@ -20,7 +20,7 @@ _LIBRARY = Pattern(r"\)\s+(?:from|at) ([^\s()]+)$")
 _PLAINLY_NUMBERED = re.compile(r"#([0-9]{1,18}+) {1,20}+")
 _ADDRESS = re.compile(r"(0x[0-9a-fA-F]{1,16}+) in(?: |$)")
 _NAMED_ARGUMENTS = re.compile(r"\s\((?:[\w$#@.]{1,200}+=|$)")
-_BETWEEN_ARGUMENTS = re.compile(r", (?=[^ =]{1,200}+=)")
+_ARGUMENT_NAME = re.compile(r", ([^ =]{1,200}+)= *+")
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.){0,400}+"' r"|'(?:[^'\\]|\\.{1,3})'")
 _OTHER_TOOL = Pattern(r"\+0x[0-9a-f]+\)(?: \(BuildId: \w+\))?$|\s\S+\.\w+:\d+(?::\d+)?$")
 _NEXT_ITEM = ("#", "(gdb)", "(cuda-gdb)", "Thread ", "[")
@@ -57,7 +57,9 @@ def read_call(cursor: Cursor, offset: int, text: str, number: str | None = None)
             return None
         address, text = addressed[1], text[addressed.end() :]
     is_marker = text.startswith("<") and text.endswith((" called>", " gdb>"))
-    call, last = (Call(text), offset) if is_marker else _unwrapped(cursor, offset, text)
+    call, last = Call(text) if is_marker else _split_call(text), offset
+    if not (is_marker or (call and (call.location or call.module))):
+        call, last = _unwrapped(cursor, offset, text, call)
     if not (call := call or _cut_call(text, address)):
         return None
     variables, after = read_locals(cursor, last + 1) if number else ((), last + 1)
@@ -82,8 +84,8 @@ def _cut_call(text: str, address: str | None) -> Call | None:
     return Call(text.partition(" () ")[0]) if padded and not _OTHER_TOOL.search(text) else None
 
 
-def _unwrapped(cursor: Cursor, offset: int, text: str) -> tuple[Call | None, int]:
-    call, last, ahead = _split_call(text), offset, offset
+def _unwrapped(cursor: Cursor, offset: int, text: str, call: Call | None) -> tuple[Call | None, int]:
+    last = ahead = offset
     while not (call and (call.location or call.module)) and (ahead := ahead + 1) < offset + _WRAPPED_LINES:
         printed = cursor.text(ahead)
         more = without_pager(printed)
@@ -122,8 +124,12 @@ def _split_call(text: str) -> Call | None:
 
 def read_arguments(text: str) -> tuple[Variable, ...]:
     """Commas also stand inside strings and braces, so a piece starts an argument only outside them."""
-    if "{" not in text and '"' not in text:
-        return tuple(map(_variable, _BETWEEN_ARGUMENTS.split(text))) if "=" in text else ()
+    if "=" not in text:
+        return ()
+    if "{" not in text and '"' not in text and "@" not in text:
+        before, *pieces = _ARGUMENT_NAME.split(f", {text}")
+        if not before:
+            return tuple(map(Variable, map(sys.intern, pieces[::2]), pieces[1::2]))
     found: list[list[str]] = []
     depth = quotes = 0
     for piece in text.split(", "):
@@ -141,21 +147,24 @@ def read_locals(cursor: Cursor, offset: int) -> tuple[tuple[Variable, ...], int]
     """The variables that `bt full` prints from `offset`, and the offset after them."""
     found = []
     while (text := cursor.text(offset)) and not text.startswith(_AFTER_LOCALS):
-        variable, is_whole = _local(text := without_pager(text))
-        if not variable and text and not text.startswith(("No locals", "No symbol table")):
-            break
-        offset += 1
-        if variable and not is_whole:
-            variable, offset = _wrapped_local(cursor, offset, text)
-        if variable:
+        variable, is_whole = _local(text)
+        if variable and is_whole:
             found.append(variable)
+            offset += 1
+        elif variable:
+            variable, offset = _wrapped_local(cursor, offset + 1, without_pager(text))
+            found.append(variable)
+        elif not (text := without_pager(text)) or text.startswith(("No locals", "No symbol table")):
+            offset += 1
+        else:
+            break
     return tuple(found), offset
 
 
 @lru_cache(maxsize=4096)
 def _local(text: str) -> tuple[Variable | None, bool]:
     """The variable that a line starts, and whether it ends there too."""
-    name, equals, value = text.partition(" =")
+    name, equals, value = (text := without_pager(text)).partition(" =")
     if not (equals and name.isidentifier()):
         return None, True
     return Variable(sys.intern(name), value.lstrip()), not (text.endswith(_WRAPS) or _open_braces(text) > 0)

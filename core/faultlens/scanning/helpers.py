@@ -13,6 +13,7 @@ from typing import IO, Any, Generic, Self, TypeVar, cast
 from faultlens.suspension import deaf_to_suspension
 
 T = TypeVar("T")
+Process = subprocess.Popen[bytes]
 
 BUNDLE_FLAG = "--scan-helper"
 # What starts a helper. A bundle sets its own, and a program that only embeds Python has none.
@@ -32,21 +33,37 @@ class Helpers(Generic[T]):
     `multiprocessing` would run the main module of a program that imports Faultlens again, or fork a window's threads.
     """
 
-    def __init__(self, function: Callable[..., T], count: int) -> None:
+    def __init__(self, function: Callable[..., T], most: int) -> None:
         self._function = function
-        self._started = list(filter(None, (_start() for _ in range(count))))
-        self._idle = deque((process, [function]) for process in self._started)
+        self._started: list[Process] = []
+        self._idle = deque[Process | None]([None] * most)  # None stands for one that has not been needed yet
 
     def __call__(self, *arguments: object) -> T:
-        # A helper that was killed is not used again. If the function raised there, it will raise here too.
+        # A helper that failed is not used again. If the function raised there, it will raise here too.
         with suppress(IndexError, OSError, EOFError, pickle.UnpicklingError):
-            process, unsent = self._idle.pop()
-            for message in (*unsent, arguments):
-                _send(message, process.stdin)
+            process = self._idle.pop() or self._start()
+            _send(arguments, process.stdin)
             result: T = pickle.load(cast(IO[bytes], process.stdout))
-            self._idle.append((process, []))
+            self._idle.append(process)
             return result
         return self._function(*arguments)
+
+    def _start(self) -> Process:
+        if command is None:
+            raise OSError("no program to start")
+        with deaf_to_suspension():
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=os.environ | _ALLOCATOR | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
+                pipesize=_PIPE_BYTES,
+                creationflags=_STARTS_NO_CONSOLE,
+            )
+        self._started.append(process)
+        _send(self._function, process.stdin)
+        return process
 
     def __enter__(self) -> Self:
         return self
@@ -56,22 +73,6 @@ class Helpers(Generic[T]):
             process.kill()
             with suppress(OSError), process:  # closes its pipes, and waits
                 pass
-
-
-def _start() -> "subprocess.Popen[bytes] | None":
-    if command is None:
-        return None
-    with suppress(OSError), deaf_to_suspension():
-        return subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=os.environ | _ALLOCATOR | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            pipesize=_PIPE_BYTES,
-            creationflags=_STARTS_NO_CONSOLE,
-        )
-    return None
 
 
 def _send(value: object, pipe: Any) -> None:

@@ -13,28 +13,40 @@ from faultlens.scanning.helpers import Helpers
 from faultlens.scanning.hits import Hits, LogScan
 from faultlens.scanning.scanner import Scanner
 
-WORTH_HELPERS_BYTES = 96 << 20  # below this, starting them costs more than they save
+PARALLEL_BYTES = 96 << 20  # below this, starting helpers costs more than they save
 _SMALL_BYTES = 8 << 20
+_QUIET_LINES = 50  # with an anchor, in one block
+
+
+class _Grouper:
+    """Hands a block to a helper unless it is likely to need little but Hyperscan, which runs without the GIL."""
+
+    def __init__(self, scanner: Scanner, countable: frozenset[int], helpers: int) -> None:
+        self._here = partial(group_lines, scanner, countable)
+        self.helpers = Helpers(self._here, helpers)
+        self._was_quiet = True
+
+    def __call__(self, block: Block, opening: bytes) -> Groups:
+        # A helper's copy of a huge line would double the memory that it takes.
+        stays = (block.plain and self._was_quiet) or len(block.data) > LARGEST_ORDINARY_BLOCK
+        found = (self._here if stays else self.helpers)(block, opening)
+        self._was_quiet = sum(map(len, found.lines.values())) <= _QUIET_LINES
+        return found
 
 
 def scan_all(scans: Sequence[LogScan], scanner: Scanner, countable: frozenset[int], control: Control) -> list[Hits]:
-    here = partial(group_lines, scanner, countable)
-    # Threads alone would only pass the GIL back and forth at each of Hyperscan's reports.
-    parallel = sum(scan.bytes_left for scan in scans) >= WORTH_HELPERS_BYTES and (os.cpu_count() or 1) > 1
+    parallel = sum(scan.bytes_left for scan in scans) >= PARALLEL_BYTES and (os.cpu_count() or 1) > 1
+    group = _Grouper(scanner, countable, THREADS if parallel else 0)
     total, done = sum(scan.log.size for scan in scans), 0
     quiet = Control(lambda _scanned, _size: control.check())
     within_file = Control(lambda scanned, _size: control.report(done + scanned, total))
-
-    def group(block: Block, opening: bytes) -> Groups:
-        """A helper's copy of a huge line would double the memory that it takes."""
-        return (helpers if len(block.data) <= LARGEST_ORDINARY_BLOCK else here)(block, opening)
 
     def scan_if_small(scan: LogScan) -> Hits | None:
         """Small logs are scanned whole, ahead of their turn; a large one shares its blocks between the threads."""
         return scan.run(group, quiet, parallel=False) if len(scans) > 1 and scan.log.size <= _SMALL_BYTES else None
 
     found = []
-    with Helpers(here, THREADS if parallel else 0) as helpers, ThreadPoolExecutor(THREADS) as pool:
+    with group.helpers, ThreadPoolExecutor(THREADS) as pool:
         ahead = (pool.map if parallel else map)(scan_if_small, scans)
         for scan in scans:
             found.append(next(ahead) or scan.run(group, within_file, parallel=parallel))

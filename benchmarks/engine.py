@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from make_logs import AWKWARD
-from measuring import FAULTLENS, RUNS, Cost, cost_of, show, warm
+from measuring import FAULTLENS, RUNS, Cost, cost_of, mib_with_helpers, show, warm
 
 SEARCHES = (
     "cannot be multiplied",
@@ -76,7 +76,7 @@ def measure_large_logs(folder: Path) -> None:
             f"{lnav.seconds:.1f} s, {cost.seconds:.2f} s",
             True,
         )
-        show(f"{name}: peak memory, MiB", cost.mib, 200)
+        show(f"{name}: peak memory, MiB", mib_with_helpers([FAULTLENS, "analyze", "--format", "json", path]), 200)
         turns = [
             map(float, cost_of([sys.executable, __file__, "--views", path], 1).output.split()) for _ in range(RUNS)
         ]

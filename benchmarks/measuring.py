@@ -6,8 +6,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 FAULTLENS = str(Path(sys.executable).with_name("faultlens"))
 RUNS = 3
@@ -38,6 +41,19 @@ def cost_of(command: Sequence[object], runs: int = RUNS) -> Cost:
     """The median time and the highest memory, with the input already in the page cache."""
     costs = [run_once(command) for _ in range(runs)]
     return Cost(statistics.median(cost.seconds for cost in costs), max(cost.mib for cost in costs), costs[0].output)
+
+
+def mib_with_helpers(command: Sequence[object]) -> float:
+    """The peaks of a command and of the processes that it starts, added up. Watching costs time, so it is not timed."""
+    peaks: dict[int, int] = {}
+    with psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, env=ENVIRONMENT) as process:
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                for member in (process, *process.children()):
+                    if member is process or member.cmdline() != process.cmdline():  # or it still shares all its memory
+                        peaks[member.pid] = max(peaks.get(member.pid, 0), member.memory_info().rss)
+            time.sleep(0.02)
+    return sum(peaks.values()) / (1 << 20)
 
 
 def warm(*paths: Path) -> None:

@@ -30,6 +30,11 @@ def forget_bundled_dlls(folder: str) -> None:
 
 
 if __name__ == "__main__":
+    from faultlens.scanning import helpers
+
+    if sys.argv[1:] == [helpers.BUNDLE_FLAG]:
+        sys.exit(helpers.serve())
+    helpers.command = [sys.executable, helpers.BUNDLE_FLAG]
     forget_bundle(os.environ)
     if sys.platform == "win32" and sys.argv[1:2] == ["run"]:
         forget_bundled_dlls(sys._MEIPASS)

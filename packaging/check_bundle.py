@@ -5,6 +5,7 @@ It needs Xvfb and xdotool, and ImageMagick for a screenshot. A Windows zip is ru
 
 import argparse
 import json
+import pickle
 import re
 import shlex
 import shutil
@@ -21,6 +22,8 @@ from bundle_licences import BINARY_INDEX
 from packaging.version import Version
 
 from faultlens.cli.arguments import COMMANDS, FORMATS
+from faultlens.scanning.helpers import BUNDLE_FLAG
+from faultlens.scanning.scanner import Needle, Scanner
 
 OLDEST_GLIBC = Version("2.31")
 
@@ -152,6 +155,7 @@ def check_commands(bundle: Bundle) -> None:
         "signatures": (["list"], incident["signature"]),
     }
     check_run(bundle)
+    check_helper(bundle)
     for name in sorted(set(COMMANDS) - {"run"}):
         arguments, wanted = runs[name]
         expect(wanted in bundle.output(name, *arguments), f"`{name}` did not print {wanted!r}")
@@ -161,6 +165,14 @@ def check_run(bundle: Bundle) -> None:
     command, status, word = bundle.crash
     done = bundle.run("run", "--output", bundle.scratch / "run", "--", *command)
     expect(done.returncode == status and word in done.stderr, f"`run` exited {done.returncode}: {done.stderr}")
+
+
+def check_helper(bundle: Bundle) -> None:
+    """Were it broken, a large log would only be scanned more slowly, and no other check would notice."""
+    scanner = Scanner([Needle(b"oom", True, False)])
+    request = pickle.dumps(scanner.scan) + pickle.dumps((b"an oom",))
+    done = subprocess.run(bundle.command(BUNDLE_FLAG), cwd="/", input=request, capture_output=True)
+    expect(bool(done.stdout) and pickle.loads(done.stdout) == [(0, 6)], f"the scan's helper failed: {done.stderr!r}")
 
 
 def check_window(bundle: Bundle, display: str, screenshot: Path | None) -> None:

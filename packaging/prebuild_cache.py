@@ -22,7 +22,7 @@ def prebuild(folder: Path) -> None:
     knowledge = load_knowledge()
     if knowledge.problems:
         sys.exit("\n".join(map(str, knowledge.problems)))
-    catalog_for(knowledge)
+    catalog_for(knowledge).scanner_with_cues  # noqa: B018 - it is built on first use
     for code in LANGUAGES:
         catalogue(code)
     for path in ROOT.rglob("*.toml"):

@@ -25,10 +25,13 @@ from faultlens.runs.openings import opening_text
 from faultlens.runs.processes import Process
 from faultlens.runs.quiet import with_quiet_failures
 from faultlens.runs.streams import streams_of
+from faultlens.scanning.groups import ScanPlan
 from faultlens.scanning.hits import TEMPLATES_PER_NEEDLE, THINNING_LINES, Hits, LogScan
 from faultlens.scanning.job_scan import scan_all
 from faultlens.symbols.frames import describe
 from faultlens.symbols.symbolizer import Symbolized, symbolize
+
+CUED_BYTES = 8 << 20  # a shorter log is searched sooner than a second database is loaded
 
 
 class Pipeline:
@@ -113,15 +116,15 @@ class Pipeline:
         if catalog is not self._catalog:
             self._catalog, self._scans = catalog, {}
         scans = {index: self._scan(index) for index in indexes if not isinstance(self._logs[index], RecorderLog)}
-        found = scan_all(list(scans.values()), catalog.scanner, catalog.countable, control)
+        is_long = any(scan.log.size >= CUED_BYTES for scan in scans.values())
+        plan = ScanPlan(catalog.scanner, catalog.countable, catalog.scanner_with_cues if is_long else None)
+        found = scan_all(list(scans.values()), plan, control)
         return dict(zip(scans, found, strict=True))
 
     def _scan(self, index: int) -> LogScan:
-        log = self._logs[index]
-        opening = opening_text(Lines(log))
-        if index not in self._scans or self._scans[index].opening != opening:
+        if index not in self._scans:
             keep_all = limits.ERROR_LINES_PER_FILE if index in self._read_in_full else THINNING_LINES
-            self._scans[index] = LogScan(log, opening, keep_all)
+            self._scans[index] = LogScan(self._logs[index], opening_text, keep_all)
         return self._scans[index]
 
 

@@ -92,3 +92,8 @@ def test_a_block_is_decoded_and_cleaned_as_its_lines_are(tmp_path, shift):
     log = LogFile("run.log", tmp_path / "run.log")
     assert clean_for_scanning(log.block(0).data, False) == b"\n".join(map(clean, lines))
     assert (log.encoding, log.notes) == ("utf-8", ())
+
+
+def test_a_line_is_cleaned_alike_whatever_its_neighbours_hold():
+    lines = [rb'"folder": "D:\runs\today"', rb'"message": "a\nb"']
+    assert clean(b"\n".join(lines)).split(b"\n") == [lines[0], clean(lines[1])]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import msgspec
 
@@ -47,13 +47,17 @@ class Catalog:
             for anchor in block_format.anchors:
                 targets.setdefault(Needle(anchor.encode(), False, True), Candidates()).formats.append(block_format)
         self._targets = list(targets.values())
-        self.scanner = Scanner(list(targets), list(cues().values()))
+        self.scanner = Scanner(list(targets))
         self.countable = frozenset(
             number
             for number, target in enumerate(self._targets)
             if not target.formats and not any(signature.is_failure for signature, _ in target.patterns)
         )
         self.candidates_of = lru_cache(maxsize=4096)(self._merge)
+
+    @cached_property
+    def scanner_with_cues(self) -> Scanner:
+        return Scanner(self.scanner.needles, list(cues().values()))
 
     def candidates(self, text: str) -> Candidates:
         return self.candidates_of(frozenset(number for number, _ in self.scanner.scan(text.encode())))

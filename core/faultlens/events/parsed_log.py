@@ -113,7 +113,7 @@ def parse_log(
     parsed = ParsedLog(file, lines, Blocks(file, lines), hits.lines, bool(hits.isolated), hits.openings)
     parsed.ignored = ignored
     if not log.record_lines:  # the scan may not have seen their readable text
-        parsed.cues = {pattern: hits.cues.get(number, []) for number, pattern in enumerate(cues())}
+        parsed.cues = {pattern: hits.may_hold(number) for number, pattern in enumerate(cues())}
     blocks = parsed.blocks
     seen: list[tuple[Line, Candidates]] = []
     for number in _numbers(hits, lines, catalog):

@@ -1,6 +1,7 @@
 """The patterns that every run is searched for. The scan notes where they may stand, so most searches read nothing."""
 
 import re
+from functools import cache
 
 from faultlens.knowledge.metrics import metric_vocabulary
 from faultlens.knowledge.vocabulary import run_vocabulary, vocabulary
@@ -10,6 +11,7 @@ _TOKEN = re.compile(r"\\.|\[(?:\\.|[^\]\\])*\]|[$^]|\{(\d+),\d+\}")
 _LOOSE_ANCHORS = {"^": r'(?:^|[\r\n"])', "$": ""}
 
 
+@cache
 def cues() -> dict[str, str]:
     """Each pattern, and what the scan looks for in its place. A search must use the very same text to gain from it."""
     words, prompt = run_vocabulary(), vocabulary().prompt

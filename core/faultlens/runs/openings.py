@@ -7,6 +7,7 @@ from typing import NamedTuple
 from faultlens.knowledge.vocabulary import run_vocabulary, vocabulary
 from faultlens.patterns import occurs
 from faultlens.reading.lines import Line, Lines
+from faultlens.reading.logfile import LogFile
 from faultlens.reading.masking import template_of
 
 OPENING_LINES = 12
@@ -51,8 +52,9 @@ def opening_of(lines: Iterable[Line]) -> Opening:
     return Opening(list(found.values()), is_cut=True)
 
 
-def opening_text(lines: Lines) -> bytes:
+def opening_text(log: LogFile) -> bytes:
     """The part of a log's first message that the scan looks for. Times and ids vary, so it holds no digit."""
+    lines = Lines(log)
     first = opening_of(line for number in range(1, OPENING_LINES + 1) for line in lines.at(number)).lines[:1]
     return max(
         (words for line in first for words in _WORDS.findall(line.body[:_COMPARED_CHARS])), key=len, default=""

@@ -33,20 +33,30 @@ class Groups(NamedTuple):
     uncounted: dict[Key, int]  # further lines, whose numbers were not taken
     openings: list[int]  # the lines that hold the text of the log's first message
     cues: dict[int, list[Span]]  # the first and last line of each stretch that may hold a cue
+    unsearched: list[Span]  # any cue may stand here
 
 
-def group_lines(scanner: Scanner, countable: frozenset[int], block: Block, opening: bytes) -> Groups:
-    """Lines with a `countable` needle can never be evidence, so a storm of them is counted unread."""
+class ScanPlan(NamedTuple):
+    """What a scan looks for."""
+
+    scanner: Scanner
+    countable: frozenset[int]  # lines with these needles can never be evidence, so a storm of them is counted unread
+    with_cues: Scanner | None = None  # for the same needles
+
+
+def group_lines(plan: ScanPlan, block: Block, opening: bytes) -> Groups:
     data = clean_for_scanning(block.data, block.plain)
     again = _lines_holding(data, opening, [(0, len(data))] if opening else [])
     openings = [start for start, _end, _text in islice(again, _STORM_LINES)]
+    # Cues slow the scan by a fifth, which pays only where runs start and end.
+    scanner = (openings and plan.with_cues) or plan.scanner
     needles, cues = scanner.scan_block(data)
     starts: dict[Key, list[int]] = {}
     uncounted: dict[Key, int] = {}
     for number, spans in needles.items():
         needle = scanner.needles[number]
         places = _LiteralPlaces(data, needle.text, spans) if needle.exact else _ReportedPlaces(data, spans)
-        own, counts = _by_template(data, places, number in countable)
+        own, counts = _by_template(data, places, number in plan.countable)
         for template, found in own.items():
             starts[number, template] = found
         for template, count in counts.items():
@@ -54,11 +64,13 @@ def group_lines(scanner: Scanner, countable: frozenset[int], block: Block, openi
     cued = {cue: [(end - 1, stop - 1) for end, stop in spans] for cue, spans in cues.items()}
     offsets = sorted({*openings, *chain(*starts.values()), *chain(*chain(*cued.values()))})
     line_of = dict(zip(offsets, line_numbers(data, offsets, block.first_line), strict=True)).__getitem__
+    unsearched = [] if scanner is plan.with_cues else [(block.first_line, block.first_line + block.line_count - 1)]
     return Groups(
         {key: list(map(line_of, found)) for key, found in starts.items()},
         uncounted,
         list(map(line_of, openings)),
         {cue: [(line_of(first), line_of(last)) for first, last in spans] for cue, spans in cued.items()},
+        unsearched,
     )
 
 

@@ -27,10 +27,15 @@ class Hits:
     overflowed: bool = False
     openings: list[int] = field(default_factory=list)  # lines that hold the text of the log's first message
     cues: dict[int, list[Span]] = field(default_factory=dict)  # as in `Groups`
+    unsearched: list[Span] = field(default_factory=list)
+
+    def may_hold(self, cue: int) -> list[Span]:
+        return sorted([*self.cues.get(cue, ()), *self.unsearched])
 
     def copy(self) -> "Hits":
         cues = {cue: list(spans) for cue, spans in self.cues.items()}
-        return Hits(dict(self.lines), set(self.isolated), self.overflowed, list(self.openings), cues)
+        lines, isolated = dict(self.lines), set(self.isolated)
+        return Hits(lines, isolated, self.overflowed, list(self.openings), cues, list(self.unsearched))
 
 
 @dataclass
@@ -70,6 +75,7 @@ class _Tally:
         self.hits.openings += found.openings[: limits.RUNS_PER_FILE - len(self.hits.openings)]
         for cue, spans in found.cues.items():
             self.hits.cues.setdefault(cue, []).extend(spans)
+        self.hits.unsearched += found.unsearched
 
     def _admit(self, key: Key, last_line: int) -> bool:
         needle = key[0]
@@ -99,9 +105,9 @@ class _Tally:
 class LogScan:
     """The scan of one log. It can be taken up again when the log has grown."""
 
-    def __init__(self, log: LogFile, opening: bytes = b"", keep_all: int = THINNING_LINES) -> None:
-        self.log, self._keep_all, self.opening = log, keep_all, opening
-        self._generation = log.generation
+    def __init__(self, log: LogFile, opening_of: Callable[[LogFile], bytes], keep_all: int = THINNING_LINES) -> None:
+        self.log, self._opening_of, self._keep_all = log, opening_of, keep_all
+        self._generation, self._opening = log.generation, b""
         self._tally = _Tally(self._keep_all)
         self._next_block = 0
 
@@ -111,10 +117,11 @@ class LogScan:
         return self.log.size - (self.log.bytes_through(self._next_block - 1) if is_resumed else 0)
 
     def run(self, group: Grouper, control: Control, *, parallel: bool = True) -> Hits:
-        log, opening = self.log, self.opening
+        log, opening = self.log, self._opening_of(self.log)
         control.report(0, log.size)
-        if self._generation != log.generation:
-            self._generation, self._tally, self._next_block = log.generation, _Tally(self._keep_all), 0
+        if (self._generation, self._opening) != (log.generation, opening):
+            self._generation, self._opening = log.generation, opening
+            self._tally, self._next_block = _Tally(self._keep_all), 0
         last: Groups | None = None
         first = self._next_block
         blocks = map_blocks(log, lambda block: group(block, opening), control, first, parallel=parallel, to_scan=True)

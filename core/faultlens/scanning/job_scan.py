@@ -8,10 +8,9 @@ from functools import partial
 from faultlens.control import Control
 from faultlens.reading.logfile import LARGEST_ORDINARY_BLOCK, Block
 from faultlens.reading.passes import THREADS
-from faultlens.scanning.groups import Groups, group_lines
+from faultlens.scanning.groups import Groups, ScanPlan, group_lines
 from faultlens.scanning.helpers import Helpers
 from faultlens.scanning.hits import Hits, LogScan
-from faultlens.scanning.scanner import Scanner
 
 PARALLEL_BYTES = 96 << 20  # below this, starting helpers costs more than they save
 _SMALL_BYTES = 8 << 20
@@ -21,8 +20,8 @@ _QUIET_LINES = 50  # with an anchor, in one block
 class _Grouper:
     """Hands a block to a helper unless it is likely to need little but Hyperscan, which runs without the GIL."""
 
-    def __init__(self, scanner: Scanner, countable: frozenset[int], helpers: int) -> None:
-        self._here = partial(group_lines, scanner, countable)
+    def __init__(self, plan: ScanPlan, helpers: int) -> None:
+        self._here = partial(group_lines, plan)
         self.helpers = Helpers(self._here, helpers)
         self._was_quiet = True
 
@@ -34,9 +33,9 @@ class _Grouper:
         return found
 
 
-def scan_all(scans: Sequence[LogScan], scanner: Scanner, countable: frozenset[int], control: Control) -> list[Hits]:
+def scan_all(scans: Sequence[LogScan], plan: ScanPlan, control: Control) -> list[Hits]:
     parallel = sum(scan.bytes_left for scan in scans) >= PARALLEL_BYTES and (os.cpu_count() or 1) > 1
-    group = _Grouper(scanner, countable, THREADS if parallel else 0)
+    group = _Grouper(plan, THREADS if parallel else 0)
     total, done = sum(scan.log.size for scan in scans), 0
     quiet = Control(lambda _scanned, _size: control.check())
     within_file = Control(lambda scanned, _size: control.report(done + scanned, total))

@@ -30,15 +30,16 @@ class Needle(NamedTuple):
 class Scanner:
     """An exact needle is reported only at its first place: each report is a Python call, and a storm has millions.
 
-    So is a cue, which is a regular expression that only `scan_block` looks for.
+    So is a cue, which is a regular expression. Cues are numbered after the needles.
     """
 
     def __init__(self, needles: Sequence[Needle], cues: Sequence[str] = ()) -> None:
         self.needles, self._cues = needles, cues
         self._local = threading.local()
         key = [repr((needles, cues, self._flags())).encode(), _engine().encode()]
+        kind = "cues" if cues else "patterns"
         try:
-            self._database = hyperscan.loadb(cached("patterns", key, self._compile), hyperscan.HS_MODE_BLOCK)
+            self._database = hyperscan.loadb(cached(kind, key, self._compile), hyperscan.HS_MODE_BLOCK)
             self._scratch()
         except hyperscan.error:  # Hyperscan refuses a database that this processor or version cannot run
             self._database = hyperscan.loadb(self._compile(), hyperscan.HS_MODE_BLOCK)
@@ -55,8 +56,7 @@ class Scanner:
         found: list[tuple[int, int]] = []
 
         def report(needle: int, _start: int, end: int, _flags: int, _context: object) -> None:
-            if needle < len(self.needles):
-                found.append((needle, end))
+            found.append((needle, end))
 
         if data:
             self._database.scan(data, match_event_handler=report, scratch=self._scratch())

@@ -68,8 +68,8 @@ def test_cancelling_ends_them(log, started, monkeypatch):
 
 def test_the_caller_takes_over_from_a_helper_that_was_killed():
     with Helpers(os.getpid, 1) as pid:
-        assert (helper := pid()) != os.getpid()
-        assert pid() == helper
+        helper = pid()
+        assert pid() == helper != os.getpid()
         psutil.Process(helper).kill()
         assert pid() == pid() == os.getpid()
 

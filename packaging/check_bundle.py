@@ -22,8 +22,8 @@ from bundle_licences import BINARY_INDEX
 from packaging.version import Version
 
 from faultlens.cli.arguments import COMMANDS, FORMATS
+from faultlens.scanning.groups import rank_tag
 from faultlens.scanning.helpers import BUNDLE_FLAG
-from faultlens.scanning.scanner import Needle, Scanner
 
 OLDEST_GLIBC = Version("2.31")
 
@@ -108,6 +108,7 @@ def main() -> None:
             for name in _SHIPPED_ON_LINUX if kind is Bundle else ():
                 expect((bundle.folder / name).is_file(), f"{name} is missing")
             with virtual_display() as display:
+                check_helper(bundle, display)
                 check_window(bundle, display, arguments.screenshot)
         built = [path.name for path in (bundle.scratch / "cache").glob("*.bin")]
         expect(not built, f"the prebuilt cache lacks {built}")
@@ -167,12 +168,11 @@ def check_run(bundle: Bundle) -> None:
     expect(done.returncode == status and word in done.stderr, f"`run` exited {done.returncode}: {done.stderr}")
 
 
-def check_helper(bundle: Bundle) -> None:
+def check_helper(bundle: Bundle, display: str = "") -> None:
     """Were it broken, a large log would only be scanned more slowly, and no other check would notice."""
-    scanner = Scanner([Needle(b"oom", True, False)])
-    request = pickle.dumps(scanner.scan) + pickle.dumps((b"an oom",))
-    done = subprocess.run(bundle.command(BUNDLE_FLAG), cwd="/", input=request, capture_output=True)
-    expect(bool(done.stdout) and pickle.loads(done.stdout) == [(0, 6)], f"the scan's helper failed: {done.stderr!r}")
+    request = pickle.dumps(rank_tag) + pickle.dumps(((0, b"[rank1]: text"),))
+    done = subprocess.run(bundle.command(BUNDLE_FLAG, display=display), cwd="/", input=request, capture_output=True)
+    expect(bool(done.stdout) and pickle.loads(done.stdout) == b"[rank1]", f"the scan's helper failed: {done.stderr!r}")
 
 
 def check_window(bundle: Bundle, display: str, screenshot: Path | None) -> None:

@@ -82,8 +82,9 @@ def _send(value: object, pipe: Any) -> None:
 
 def serve() -> None:
     """A helper's whole life. It ends when its input does, so it never outlives the analysis."""
-    # The descriptors, since a bundle without a console has no `sys.stdin`.
-    with open(0, "rb") as requests, open(1, "wb") as answers, suppress(EOFError):
+    # A bundle without a console has no `sys.stdin`, and would show an error in a dialog and wait. The caller meets
+    # any error again when it does the work itself.
+    with suppress(Exception), open(0, "rb") as requests, open(1, "wb") as answers:
         function = pickle.load(requests)
         while True:
             _send(function(*pickle.load(requests)), answers)

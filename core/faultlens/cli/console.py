@@ -81,9 +81,11 @@ def progress() -> Iterator[Control]:
 
     def show(done: int, total: int) -> None:
         nonlocal due, width
-        if (now := time.monotonic()) >= due:
+        # The diagnosis after the scan reports no progress, so the last figure must not stay on show.
+        is_read = bool(width) and done == total
+        if (now := time.monotonic()) >= due or is_read:
             amount = f"{100 * done // total}% / {format_size(total)}" if total else format_size(done)
-            text = _("Reading: {amount}", amount=amount)
+            text = _("Analyzing…") if done == total else _("Reading: {amount}", amount=amount)
             due, width = now + _REDRAW_SECONDS, max(width, len(text.encode()))
             print(f"\r{text:<{width}}", end="", file=sys.stderr, flush=True)
 

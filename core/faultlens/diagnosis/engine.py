@@ -8,7 +8,7 @@ from faultlens.advice.conflicts import version_conflicts
 from faultlens.control import Control
 from faultlens.diagnosis.chosen import as_chosen
 from faultlens.diagnosis.hangs.findings import Diagnosis, with_hang
-from faultlens.diagnosis.incidents import JobContext, RankedFailure, rank_failure, write_up
+from faultlens.diagnosis.incidents import JobContext, RankedFailure, fingerprint_and_count, rank_failure, write_up
 from faultlens.diagnosis.inventory import environment_of, harmless_of, merged_stacks
 from faultlens.diagnosis.ranks import straggler_facts, summarize_ranks
 from faultlens.events.event import Role
@@ -58,11 +58,15 @@ def diagnose(
             device = incident.device or (None if incident.culprits else writer.device)
             fatal[index] = replace(incident, run=index, attempt=run.attempt, device=device)
         survived_in.append({})
-        for incident in control.checking(_survived_incidents(run, failure, job)):
+        for passed, reason in control.checking(_survived_failures(run, failure, job)):
             # One that comes again and again is listed once.
-            first = survived.get(incident.fingerprint) or replace(incident, count=0, run=index, attempt=run.attempt)
-            survived[incident.fingerprint] = replace(first, count=first.count + incident.count)
-            survived_in[-1][incident.fingerprint] = None
+            name, count = fingerprint_and_count(passed)
+            if not (first := survived.get(name)):
+                first = write_up(passed, job, {})
+                reasons = (*first.reasons, reason)
+                first = replace(first, survived=True, reasons=reasons, count=0, run=index, attempt=run.attempt)
+            survived[name] = replace(first, count=first.count + count)
+            survived_in[-1][name] = None
     numbers: dict[object, int] = {key: number for number, key in enumerate([*fatal, *survived])}
     return Report(
         environment=tuple(job.environment),
@@ -98,14 +102,16 @@ def _fatal_incident(run: JobRun, failure: RankedFailure, ranks: Sequence[RankSum
     return incident
 
 
-def _survived_incidents(run: JobRun, fatal: RankedFailure | None, job: JobContext) -> Iterator[Incident]:
+def _survived_failures(
+    run: JobRun, fatal: RankedFailure | None, job: JobContext
+) -> Iterator[tuple[RankedFailure, str]]:
+    """Each with the reason why it counts as survived."""
     for burst in (burst for part in run.parts for burst in part.survived):
         failure = rank_failure(burst.events, (), (), run, job)
         root = failure.root.event if failure else None
         is_cause = fatal and root and fatal.root.event.order == root.order
         if failure and root and not (root.weak or root.role is Role.SUMMARY or is_cause):
-            incident = write_up(failure, job, {})
-            yield replace(incident, survived=True, reasons=(*incident.reasons, burst.reason))
+            yield failure, burst.reason
 
 
 def _run(run: JobRun, failure: Incident | None, incidents: Sequence[int]) -> Run:

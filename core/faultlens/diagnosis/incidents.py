@@ -94,6 +94,13 @@ def _launchers_rank(root: Event, events: Sequence[Event]) -> int | None:
     return ranks.pop() if len(ranks) == 1 else None
 
 
+def fingerprint_and_count(failure: RankedFailure) -> tuple[str, int]:
+    """All that a repeat adds to an incident that is written up already."""
+    root, stack = failure.root.event, stack_of(failure.root.event, failure.crash)
+    name = fingerprint(root, blame(stack) if stack else None, signal_of(root, failure.events))
+    return name, _count(root, failure.events)
+
+
 def write_up(
     failure: RankedFailure, job: JobContext, extra_facts: Mapping[str, str], observations: Sequence[Observation] = ()
 ) -> Incident:

@@ -14,7 +14,7 @@ from faultlens.scanning.hits import Hits, LogScan
 
 PARALLEL_BYTES = 96 << 20  # below this, starting helpers costs more than they save
 _SMALL_BYTES = 8 << 20
-_QUIET_LINES = 50  # with an anchor, in one block
+_QUIET_LINES = 200  # with an anchor, in one block
 
 
 class _Grouper:

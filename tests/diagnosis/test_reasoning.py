@@ -129,6 +129,21 @@ def test_a_reworded_message_or_a_bare_code_still_gives_a_category(diagnose, line
 
 
 @pytest.mark.parametrize(
+    ("member", "is_error"),
+    [
+        ('"labels": [\n    "ok",\n    "failed"\n  ]', False),
+        ('"question": "Why did the bridge fail?"', False),
+        ('"Errors": {\n    "type": "array"\n  }', False),
+        ('"error": "the upload could not be completed"', True),
+        ('"errorMessage": "the upload could not be completed"', True),
+        ('"lines": [\n    "UploadError: it could not be completed"\n  ]', True),
+    ],
+)
+def test_an_error_word_in_a_json_document_counts_only_where_it_reports_one(diagnose, member, is_error):
+    assert bool(diagnose(f'{{\n  "id": 7,\n  {member}\n}}\n').incidents) is is_error
+
+
+@pytest.mark.parametrize(
     "log",
     [
         'lib.py:5: UserWarning: slow path\n  warnings.warn("CUDA out of memory")\n',

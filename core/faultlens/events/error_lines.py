@@ -11,7 +11,7 @@ from faultlens.events.message_classifier import Strength, guess_category, is_vag
 from faultlens.events.parsed_log import ParsedLog
 from faultlens.knowledge.vocabulary import vocabulary
 from faultlens.model import Category
-from faultlens.patterns import compiled
+from faultlens.patterns import compiled, occurs
 from faultlens.reading.line_range import LineRange
 from faultlens.reading.lines import Line
 
@@ -45,6 +45,8 @@ def _is_error(parsed: ParsedLog, line: Line) -> bool:
     if compiled(words.exception).match(line.body.strip()):
         return True
     if is_warning(line) or compiled(words.recovery).search(line.body) or compiled(words.setting).search(line.body):
+        return False
+    if occurs(words.json_member, line.body) and not occurs(words.json_error, line.body):
         return False
     if line.prefix.level is None and compiled(words.not_error).search(line.body):
         return False

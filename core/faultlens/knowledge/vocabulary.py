@@ -31,6 +31,8 @@ class Vocabulary(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     uncaught: str
     bug: str
     setting: str
+    json_member: str
+    json_error: str
     data: str
     prompt: str
     source_code: str

@@ -42,15 +42,13 @@ class ProcessRun:
     warnings: tuple[Event, ...]  # with no work between them and the failure
     distant_warnings: tuple[Event, ...]
     completion: StreamLine | None  # the line that shows that it finished
-    whole: Output | None = None  # its output, which remembers what has been asked of it
 
     @cached_property
     def last_step(self) -> Step | None:
         # A line that the user chose may stand long before the work stopped.
         errors = (event for event in self.failure if event.is_failure and not event.chosen)
         before = min(map(self.stream.start_of, errors), default=self.last + 1)
-        work = self.whole if self.whole and before > self.last else Output(self.stream, self.first - 1, before)
-        return work.last_step
+        return Output(self.stream, self.first - 1, before).last_step()
 
     @cached_property
     def start_time(self) -> float | None:
@@ -119,8 +117,7 @@ def _settle(
         survived.append(Survived(tuple(passed), _("The run went on after it, and ended for another reason.")))
         failure = [event for event in failure if event not in passed]
     near, distant = _split_warnings(stream, warnings, failure)
-    whole = segment.whole
-    completion = None if any(event.is_failure for event in failure) else whole.completion()
+    completion = None if any(event.is_failure for event in failure) else segment.whole.completion()
     return ProcessRun(
         stream,
         segment.first,
@@ -132,7 +129,6 @@ def _settle(
         near,
         distant,
         completion,
-        whole,
     )
 
 

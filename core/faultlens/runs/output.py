@@ -65,7 +65,7 @@ class Output:
     def completion(self) -> StreamLine | None:
         """A closing line with no work after it, or else a last step that reaches its total."""
         tail = Output(self.stream, max(self.first - 1, self.last - EDGE_LINES), self.last + 1)
-        step = self.last_step
+        step = self.last_step()
         for end in (found for last_line in (tail.success, tail.closing) if (found := last_line())):
             rest = Output(self.stream, end.position, self.last + 1)
             if not step or step.at.position <= end.position or step.is_last or not rest.loop_turns():
@@ -127,9 +127,11 @@ class Output:
         """Whether all of it could be standard output that was still in the buffer. Loggers do not buffer."""
         return self.is_brief and not any(found.line.prefix.logged for found in self.routine())
 
-    @cached_property
     def last_step(self) -> Step | None:
-        return next(self._last_steps(), None)
+        known, tail = self.stream.last_steps, (max(self.first, self.last - EDGE_LINES), self.last)
+        if tail not in known:
+            known[tail] = next(self._last_steps(), None)
+        return known[tail]
 
     def has_open_loop(self) -> bool:
         """Whether an epoch, say, is short of its total, though the last bar may be full."""
@@ -156,6 +158,8 @@ class Output:
 
     @cached_property
     def _steps_before(self) -> dict[object, Step]:
+        if not Output(self.stream, self._run_start - 1, self.first).last_step():
+            return {}  # known without splitting a line
         return {step.loop: step for found in reversed(self._before) for step in steps_in(found) if step.counters}
 
     def _last_line(self, pattern: str) -> StreamLine | None:

@@ -15,7 +15,7 @@ from faultlens.runs.progress import Step, steps_in
 from faultlens.runs.streams import Stream, StreamLine
 
 _FIRST_WINDOW_LINES = 128
-_WINDOW_GROWTH = 8
+_WINDOW_GROWTH = 4
 _PIECE_BYTES = 32_768
 _RECORD_CHARS = 4_000
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, chain, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from faultlens.events.event import Event
 from faultlens.events.extraction import events_of
@@ -16,6 +16,9 @@ from faultlens.reading.line_range import NEARBY_LINES, LineRange
 from faultlens.reading.lines import Line, excerpt
 from faultlens.runs.clock import time_of
 from faultlens.runs.processes import Process, is_captured, processes_of, rotations
+
+if TYPE_CHECKING:
+    from faultlens.runs.progress import Step
 
 _FIRST_WINDOW_LINES = 8  # most callers stop at an early match
 _WINDOW_GROWTH = 4
@@ -38,6 +41,8 @@ class Stream:
         self._ends = list(accumulate(log.line_count for log in logs))
         self._offsets = {log: end - log.line_count for log, end in zip(logs, self._ends, strict=True)}
         self.length = self._ends[-1]
+        # By the first and last position searched. Several stages ask at the end of each run.
+        self.last_steps: dict[tuple[int, int], Step | None] = {}
 
     @cached_property
     def events(self) -> list[Event]:

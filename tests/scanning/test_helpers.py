@@ -97,6 +97,13 @@ def test_a_helper_runs_neither_the_caller_s_script_nor_modules_in_the_logs_folde
     assert (logs / "said").read_text() == "True\n"
 
 
+def test_a_site_s_banner_does_not_disturb_a_helper(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text("print('Welcome to the cluster', flush=True)")
+    monkeypatch.syspath_prepend(tmp_path)
+    with Helpers(os.getpid, 1) as pid:
+        assert pid() != os.getpid()
+
+
 def test_a_helper_ends_with_a_caller_that_is_killed():
     code = "import os; from faultlens.scanning.helpers import *; h = Helpers(os.getpid, 1); print(h(), flush=True); input()"
     with subprocess.Popen([sys.executable, "-c", code], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as caller:

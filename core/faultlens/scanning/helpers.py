@@ -19,7 +19,8 @@ BUNDLE_FLAG = "--scan-helper"
 # What starts a helper. A bundle sets its own, and a program that only embeds Python has none.
 command: list[str] | None = None
 if Path(sys.executable or "").name.lower().startswith("python"):
-    command = [sys.executable, "-P", "-m", "faultlens.scanning.helpers"]
+    # Neither the current folder, which may be a stranger's logs, nor a site's start-up code, which may print.
+    command = [sys.executable, "-P", "-S", "-m", "faultlens.scanning.helpers"]
 
 _PIPE_BYTES = 1 << 20
 # Or glibc gives each block's memory back to the kernel, and a tenth of the time goes to faulting it in again.
@@ -39,8 +40,8 @@ class Helpers(Generic[T]):
         self._idle = deque[Process | None]([None] * most)  # None stands for one that has not been needed yet
 
     def __call__(self, *arguments: object) -> T:
-        # A helper that failed is not used again. If the function raised there, it will raise here too.
-        with suppress(IndexError, OSError, EOFError, pickle.UnpicklingError):
+        # None may be idle, and one that fails is not used again. If the function raised there, it will raise here too.
+        with suppress(Exception):
             process = self._idle.pop() or self._start()
             _send(arguments, process.stdin)
             result: T = pickle.load(cast(IO[bytes], process.stdout))

@@ -44,12 +44,13 @@ class Scanner:
         except hyperscan.error:  # Hyperscan refuses a database that this processor or version cannot run
             self._database = hyperscan.loadb(self._compile(), hyperscan.HS_MODE_BLOCK)
 
-    def __getstate__(self) -> tuple[Sequence[Needle], bytes]:
-        return self.needles, hyperscan.dumpb(self._database)
+    def __getstate__(self) -> tuple[Sequence[Needle], Sequence[str], bytes]:
+        return self.needles, self._cues, hyperscan.dumpb(self._database)
 
-    def __setstate__(self, state: tuple[Sequence[Needle], bytes]) -> None:
-        self.needles, self._local = state[0], threading.local()
-        self._database = hyperscan.loadb(state[1], hyperscan.HS_MODE_BLOCK)
+    def __setstate__(self, state: tuple[Sequence[Needle], Sequence[str], bytes]) -> None:
+        self.needles, self._cues, database = state
+        self._local = threading.local()
+        self._database = hyperscan.loadb(database, hyperscan.HS_MODE_BLOCK)
 
     def scan(self, data: bytes) -> list[tuple[int, int]]:
         """Each needle found, with the offset at which it ends."""

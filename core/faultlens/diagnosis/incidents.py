@@ -135,6 +135,7 @@ def write_up(
         None,
     )
     category = advised.category or root.category
+    identity, count = fingerprint_and_count(failure)
     return Incident(
         category=category,
         signature=signature.id if signature else None,
@@ -142,10 +143,10 @@ def write_up(
         explanation=explanation.text,
         confidence=advised.confidence or _confidence(failure.root, events),
         evidence=_with_observed(evidence, observed),
-        fingerprint=fingerprint(root, blamed, signal),
+        fingerprint=identity,
         signal=signal,
         rank=root.rank,
-        count=_count(root, events),
+        count=count,
         consequences=tuple(consequences_of(failure.root, events, evidence)),
         facts={name: value for name, value in facts.items() if _is_listed(name, signature)},
         next_steps=next_steps(root, advised, seen, failure.captured),
